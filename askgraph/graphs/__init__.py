@@ -1,0 +1,1 @@
+"""Stores, dialects, the name and edge indexes, and loading."""

@@ -1,0 +1,109 @@
+"""What the linker, the parsers and the pipeline need from a graph, wherever it is stored."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from pathlib import Path
+from typing import NamedTuple
+
+from askgraph.graphs.edges import EdgeIndex, Ids
+from askgraph.query.dialects import WDT, Dialect, in_form, schema_name
+from askgraph.query.model import Term
+
+
+class NameKind(IntEnum):
+    LABEL = 0
+    SHORTENED = 1
+    """The label without its "(film)" or ", Texas"."""
+    ALIAS = 2
+    DEMONYM = 3
+    INITIALS = 4
+
+
+class Match(NamedTuple):
+    """An entity that goes by `name`. Popularity only orders namesakes, and may be unknown."""
+
+    term: Term
+    name: str
+    kind: NameKind
+    popularity: float | None
+
+
+class Caption(NamedTuple):
+    label: str
+    description: str = ""
+
+
+class Relation(NamedTuple):
+    label: str
+    aliases: tuple[str, ...] = ()
+    description: str = ""
+
+
+@dataclass(frozen=True)
+class Table:
+    """A query's results. A yes/no query gives one row that holds an xsd:boolean."""
+
+    columns: tuple[str, ...]
+    rows: tuple[tuple[Term | None, ...], ...]
+    complete: bool = True
+
+
+class View(ABC):
+    """One question's window on a graph. Each call is at most one round trip to an endpoint."""
+
+    graph: "Graph"
+    edges: EdgeIndex
+    """The edges known so far. `fetch` may replace it; node and step ids stay valid."""
+
+    @abstractmethod
+    def look_up(self, texts: Sequence[str]) -> Mapping[str, Sequence[Match]]:
+        """The entities named by each text, ignoring case, accents and punctuation."""
+
+    @abstractmethod
+    def search(self, texts: Sequence[str]) -> Mapping[str, Sequence[Match]]:
+        """The entities whose names resemble each text: a surname, a part, a misspelling."""
+
+    @abstractmethod
+    def node(self, term: Term) -> int | None:
+        """The term's id in `edges`, or None if the graph is known not to hold it."""
+
+    @abstractmethod
+    def terms(self, nodes: Ids) -> list[Term]:
+        """The terms that these ids stand for, in the same order."""
+
+    @abstractmethod
+    def fetch(self, node_sets: Sequence[Ids]) -> None:
+        """Bring the edges of these sets of nodes into `edges`; large sets may be sampled."""
+
+    @abstractmethod
+    def captions(self, terms: Iterable[Term]) -> Mapping[Term, Caption]:
+        """A label, and a description where there is one, for every term."""
+
+    @abstractmethod
+    def run(self, sparql: str, max_rows: int) -> Table:
+        """Run a query that the printer wrote. More than `max_rows` rows make it incomplete."""
+
+
+class Graph(ABC):
+    name: str
+    title: str
+    """What messages call it: "Wikidata", "The sample graph"."""
+    dialect: Dialect
+    folder: Path
+    """Holds what is derived from this graph: trained models and caches."""
+
+    @abstractmethod
+    def view(self) -> View:
+        """A view for one question and one thread."""
+
+    @property
+    @abstractmethod
+    def relations(self) -> Mapping[str, Relation]:
+        """The relations that the graph uses, by predicate (for Wikidata, the wdt: form)."""
+
+    def relation(self, predicate: str) -> Relation:
+        if names := self.dialect.unions.get(predicate):
+            return Relation(names[0], names[1:])
+        return self.relations.get(in_form(predicate, WDT)) or Relation(schema_name(predicate))

@@ -1,0 +1,86 @@
+"""A graph on this machine: an Oxigraph store beside its name and edge indexes."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+
+from pyoxigraph import Literal, NamedNode, QueryBoolean, QuerySolutions, Store
+
+from askgraph.graphs.base import Caption, Graph, Match, Relation, Table, View
+from askgraph.graphs.edges import EdgeIndex, Ids
+from askgraph.graphs.indexing import VOCABULARY_FILE
+from askgraph.graphs.names import NameIndex
+from askgraph.query.dialects import Dialect, local_name
+from askgraph.query.model import Term
+
+STORE_FOLDER = "store"
+
+
+class EmbeddedGraph(Graph):
+    """`data` holds the store and the indexes, and is never written to again."""
+
+    def __init__(self, name: str, title: str, dialect: Dialect, folder: Path, data: Path) -> None:
+        self.name, self.title, self.dialect, self.folder = name, title, dialect, folder
+        self.data = data
+        self.store = Store.read_only(str(data / STORE_FOLDER))
+        self.names = NameIndex(data)
+        self.edges = EdgeIndex.open(data)
+
+    def view(self) -> "EmbeddedView":
+        return EmbeddedView(self)
+
+    @cached_property
+    def relations(self) -> Mapping[str, Relation]:
+        stored = json.loads((self.data / VOCABULARY_FILE).read_text())
+        return {
+            predicate: Relation(label, tuple(aliases), description)
+            for predicate, (label, aliases, description) in stored.items()
+        }
+
+
+class EmbeddedView(View):
+    graph: EmbeddedGraph
+
+    def __init__(self, graph: EmbeddedGraph) -> None:
+        self.graph, self.edges = graph, graph.edges
+
+    def look_up(self, texts: Sequence[str]) -> Mapping[str, Sequence[Match]]:
+        return {text: self.graph.names.look_up(text) for text in texts}
+
+    def search(self, texts: Sequence[str]) -> Mapping[str, Sequence[Match]]:
+        return {text: self.graph.names.search(text) for text in texts}
+
+    def node(self, term: Term) -> int | None:
+        return self.graph.names.node(term)
+
+    def terms(self, nodes: Ids) -> list[Term]:
+        return self.graph.names.terms(nodes.tolist())
+
+    def fetch(self, node_sets: Sequence[Ids]) -> None:
+        """Every edge is in the index already."""
+
+    def captions(self, terms: Iterable[Term]) -> Mapping[Term, Caption]:
+        terms = list(terms)
+        known = self.graph.names.captions(terms)
+        return {term: known.get(term) or unlabelled(term) for term in terms}
+
+    def run(self, sparql: str, max_rows: int) -> Table:
+        return to_table(self.graph.store.query(sparql), max_rows)
+
+
+def unlabelled(term: Term) -> Caption:
+    return Caption(local_name(term.value) if isinstance(term, NamedNode) else term.value)
+
+
+def to_table(results: object, max_rows: int) -> Table:
+    """Oxigraph's results of a SELECT or an ASK."""
+    if isinstance(results, QueryBoolean):
+        return Table(("answer",), ((Literal(bool(results)),),))
+    assert isinstance(results, QuerySolutions)
+    columns = tuple(variable.value for variable in results.variables)
+    rows: tuple[tuple[Term | None, ...], ...] = tuple(
+        tuple(solution) for solution in islice(results, max_rows + 1)
+    )
+    return Table(columns, rows[:max_rows], complete=len(rows) <= max_rows)

@@ -1,0 +1,1 @@
+"""Spans of a question, and the entities they may name."""

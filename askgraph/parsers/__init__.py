@@ -1,0 +1,1 @@
+"""The parsers that propose readings, and the scorer over them."""

@@ -1,0 +1,37 @@
+"""The one interface through which every parser proposes readings."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from askgraph.graphs.base import View
+from askgraph.linking.mentions import Link, LinkedQuestion
+from askgraph.query.model import Query
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One interpretation of a question."""
+
+    sparql: str
+    text: str
+    """What the query asks, in plain English."""
+    confidence: float
+    parser: str
+    links: tuple[Link, ...] = ()
+    """The spans and entities that the query uses."""
+    query: Query | None = None
+    """None for SPARQL that a person wrote, which must be run with limits."""
+    unexplained: tuple[str, ...] = ()
+    """Words that constrain the question and that the query does not account for."""
+
+
+@dataclass(frozen=True)
+class Proposal:
+    readings: tuple[Reading, ...]
+    """Best first."""
+    refusal: str = ""
+    """Why the question has no answer, when that is likelier than any of the readings."""
+
+
+class Parser(Protocol):
+    def propose(self, question: LinkedQuestion, view: View) -> Proposal: ...

@@ -1,0 +1,1 @@
+"""The query value, its printers, and the read-only check."""

@@ -1,0 +1,94 @@
+"""What `Pipeline.ask` returns: one immutable value that holds every step."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from askgraph.parsers.base import Reading
+
+Status = Literal["answered", "unsure", "no_answer", "error"]
+READINGS_IN_JSON = 5
+
+
+@dataclass(frozen=True)
+class Value:
+    value: str
+    """An IRI, a lexical form, true or false, or a count."""
+    label: str
+    description: str = ""
+    is_entity: bool = False
+
+
+@dataclass(frozen=True)
+class Span:
+    """Characters `start` to `end` of the question, and their candidates, the chosen one first."""
+
+    start: int
+    end: int
+    text: str
+    candidates: tuple[Value, ...]
+
+
+@dataclass(frozen=True)
+class Result:
+    question: str
+    graph: str
+    status: Status
+    message: str = ""
+    columns: tuple[str, ...] = ()
+    rows: tuple[tuple[Value | None, ...], ...] = ()
+    complete: bool = True
+    reading: Reading | None = None
+    """The reading whose SPARQL gave the rows."""
+    readings: tuple[Reading, ...] = ()
+    spans: tuple[Span, ...] = ()
+    labels: Mapping[str, str] = field(default_factory=dict)
+    """The label of each id in the SPARQL, keyed as the query spells it."""
+    timings: Mapping[str, float] = field(default_factory=dict)
+    """Seconds for each step, in order."""
+
+    @property
+    def answers(self) -> tuple[Value, ...]:
+        """The first column, each value once."""
+        return tuple(dict.fromkeys(row[0] for row in self.rows if row and row[0] is not None))
+
+    @property
+    def sparql(self) -> str:
+        return self.reading.sparql if self.reading else ""
+
+    @property
+    def confidence(self) -> float:
+        return self.reading.confidence if self.reading else 0.0
+
+    @property
+    def seconds(self) -> float:
+        return sum(self.timings.values())
+
+    def to_json(self) -> dict[str, Any]:
+        """The object that `askgraph ask --json` prints."""
+        return {
+            "question": self.question,
+            "status": self.status,
+            "message": self.message,
+            "answers": [_value_json(answer) for answer in self.answers],
+            "columns": list(self.columns),
+            "rows": [[cell and _value_json(cell) for cell in row] for row in self.rows],
+            "complete": self.complete,
+            "sparql": self.sparql,
+            "confidence": round(self.confidence, 4),
+            "parser": self.reading.parser if self.reading else "",
+            "seconds": round(self.seconds, 4),
+            "readings": [
+                {
+                    "sparql": reading.sparql,
+                    "text": reading.text,
+                    "confidence": round(reading.confidence, 4),
+                    "parser": reading.parser,
+                }
+                for reading in self.readings[:READINGS_IN_JSON]
+            ],
+        }
+
+
+def _value_json(value: Value) -> dict[str, str]:
+    return {"value": value.value, "label": value.label}

@@ -1,0 +1,1 @@
+"""Supervision, generated questions, and fitting the models."""
