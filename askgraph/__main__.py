@@ -1,0 +1,6 @@
+"""`python -m askgraph`."""
+
+from askgraph.cli import main
+
+if __name__ == "__main__":
+    main(prog_name="askgraph")

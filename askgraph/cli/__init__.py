@@ -1,0 +1,38 @@
+"""The command line: a thin skin on the Python API.
+
+Commands import what they need when they run, so that each starts quickly.
+"""
+
+from typing import Any
+
+import click
+
+from askgraph.cli import graphs, prepare
+from askgraph.cli.output import printable
+from askgraph.errors import AskgraphError
+
+
+class _PlainFailures(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly when the reader has had enough.
+        except (AskgraphError, OSError) as error:
+            raise click.ClickException(printable(str(error))) from error
+
+
+@click.group(
+    cls=_PlainFailures,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="askgraph")
+@click.pass_context
+def main(context: click.Context) -> None:
+    """Ask a knowledge graph a question in English. With no command, opens the app."""
+
+
+main.add_command(graphs.graphs)
+main.add_command(graphs.load)
+main.add_command(prepare.prepare)

@@ -1,0 +1,143 @@
+"""Reads files of questions: QALD JSON, CSV and MetaQA's text, plain or gzipped."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from askgraph.errors import AskgraphError
+from askgraph.files import format_suffix, open_text
+from askgraph.tables import DelimitedFile, Header
+
+NO_ANSWER = "(none)"
+"""In a table's answers cell, marks a question as unanswerable. An empty cell says nothing."""
+_COLUMN_TITLES = {
+    "question": ("question", "questions", "question text", "utterance"),
+    "sparql": ("sparql", "query", "sparql query"),
+    "answers": ("answers", "answer", "gold answers", "expected answer", "expected answers"),
+    "id": ("id",),
+    "kind": ("kind",),
+}
+_YES_NO_QUESTION = re.compile(r"(is|are|was|were|do|does|did|has|have|had|can)\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Example:
+    question: str
+    sparql: str | None = None
+    answers: frozenset[str] | None = None
+    """IRIs, lexical forms, or true or false. None if not given; empty if there is no answer."""
+    id: str = ""
+    kind: str = ""
+    by_name: bool = False
+    """Whether the answers may be entities' labels, as in CSV and MetaQA files."""
+
+
+def read_examples(path: Path | str) -> list[Example]:
+    path = Path(path)
+    examples = list(_read_qald(path) if format_suffix(path) == ".json" else _read_table(path))
+    if not examples:
+        raise AskgraphError(f"{path} holds no English questions.")
+    return examples
+
+
+def _read_qald(path: Path) -> Iterator[Example]:
+    try:
+        with open_text(path) as text:
+            document = json.load(text)
+    except json.JSONDecodeError as error:
+        raise AskgraphError(f"{path}, line {error.lineno}: invalid JSON: {error.msg}.") from error
+    records = document.get("questions") if isinstance(document, dict) else document
+    if not isinstance(records, list):
+        raise AskgraphError(f'{path} is not QALD JSON: it has no "questions" list.')
+    for number, record in enumerate(records, 1):
+        try:
+            if example := _qald_example(record, str(number)):
+                yield example
+        except (KeyError, TypeError, AttributeError) as error:
+            cause = f"it has no {error}" if isinstance(error, KeyError) else "a field's type is off"
+            raise AskgraphError(f"{path}: question {number} is not QALD JSON: {cause}.") from error
+
+
+def _qald_example(record: dict[str, Any], number: str) -> Example | None:
+    texts = [
+        text["string"].strip()
+        for text in record["question"]
+        if text.get("language", "en").lower().partition("-")[0] == "en"
+    ]
+    if not texts:
+        return None
+    results = record.get("answers")
+    return Example(
+        question=texts[0],
+        sparql=((record.get("query") or {}).get("sparql") or "").strip() or None,
+        answers=None if results is None else frozenset(_qald_answers(results)),
+        id=str(record.get("id", number)),
+        kind=str(record.get("kind") or ""),
+    )
+
+
+def _qald_answers(results: list[dict[str, Any]]) -> Iterator[str]:
+    """The first column, as with the answers that askgraph gives."""
+    for result in results:
+        if result.get("boolean") is not None:
+            yield str(result["boolean"]).lower()
+            continue
+        variables = result.get("head", {}).get("vars") or ()
+        rows = result["results"].get("bindings", ())
+        # Some published files list variables that their rows do not use.
+        used = dict.fromkeys(variable for row in rows for variable in row)
+        first = next((variable for variable in (*variables, *used) if variable in used), None)
+        yield from (str(row[first]["value"]) for row in rows if first in row)
+
+
+def _read_table(path: Path) -> Iterator[Example]:
+    table = DelimitedFile(path)
+    if header := table.find_header(_COLUMN_TITLES, required=["question"]):
+        return _read_columns(table, header)
+    if any(len(row.cells) > 1 for row in table.head("\t")):
+        return _read_metaqa(table)
+    raise AskgraphError(
+        f'{path}: expected a header with "question" and "answers" or "sparql", lines of '
+        "question TAB answers, or QALD JSON in a .json file."
+    )
+
+
+def _read_columns(table: DelimitedFile, header: Header) -> Iterator[Example]:
+    if not header.columns.keys() & {"answers", "sparql"}:
+        raise header.row.error('the header needs an "answers" or a "sparql" column.')
+    for row in table.rows_under(header):
+        cells = {name: row.cell(header.columns.get(name)) for name in _COLUMN_TITLES}
+        if not cells["question"]:
+            raise row.error("the question is empty.")
+        yield Example(
+            question=cells["question"],
+            sparql=cells["sparql"] or None,
+            answers=_listed_answers(cells["question"], cells["answers"]),
+            id=cells["id"] or str(row.line),
+            kind=cells["kind"],
+            by_name=True,
+        )
+
+
+def _read_metaqa(table: DelimitedFile) -> Iterator[Example]:
+    rows = table.rows("\t")
+    while rows and len(rows[0].cells) == 1:  # A title.
+        del rows[0]
+    for row in rows:
+        if len(row.cells) != 2 or not row.cells[0]:
+            raise row.error("expected a question, a tab, and answers joined by |.")
+        question, answers = row.cells
+        yield Example(question, None, _listed_answers(question, answers), str(row.line), "", True)
+
+
+def _listed_answers(question: str, cell: str) -> frozenset[str] | None:
+    lowered = cell.lower()
+    if lowered == NO_ANSWER:
+        return frozenset()
+    # "Yes" is also a band, and "No" a film.
+    if lowered in ("true", "false", "yes", "no") and _YES_NO_QUESTION.match(question):
+        return frozenset(["true" if lowered in ("true", "yes") else "false"])
+    return frozenset(filter(None, map(str.strip, re.split(r"[|\n]", cell)))) or None

@@ -1,0 +1,1 @@
+"""The file formats that a graph can be loaded from."""

@@ -1,0 +1,44 @@
+"""Settings. Each is an environment variable, read when it is needed."""
+
+import os
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+_PACKAGE = Path(__file__).resolve().parent
+_BUNDLED_APP = _PACKAGE / "app"
+
+
+def setting(name: str, default: str = "") -> str:
+    """The value of ASKGRAPH_<name>. An empty variable counts as unset."""
+    return os.environ.get(f"ASKGRAPH_{name}") or default
+
+
+def _path_setting(name: str) -> Path | None:
+    value = setting(name)
+    return Path(value).expanduser().absolute() if value else None
+
+
+def home() -> Path:
+    """Holds the graphs, their trained models and the sentence encoder."""
+    return _path_setting("HOME") or user_data_path("askgraph", appauthor=False)
+
+
+def default_graph() -> str:
+    return setting("GRAPH", "sample")
+
+
+def encoder_folder() -> Path | None:
+    """A copy of the sentence encoder to use in place of the downloaded one."""
+    return _path_setting("ENCODER")
+
+
+def feedback_db() -> Path:
+    """At the top of a checkout; an installed package keeps it in the home folder."""
+    folder = home() if _BUNDLED_APP.is_dir() else app_folder()
+    return _path_setting("DB") or folder / "feedback.db"
+
+
+def app_folder() -> Path:
+    """Holds demo/ and pages/: the checkout, or their copy inside an installed package."""
+    return _BUNDLED_APP if _BUNDLED_APP.is_dir() else _PACKAGE.parent
