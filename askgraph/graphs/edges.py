@@ -6,10 +6,10 @@ Each node's edges are grouped by step, so listing the steps of a hub never touch
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -188,3 +188,8 @@ class EdgeIndex:
             frontier = frontier[~contained(frontier, reached)]
             reached = np.sort(np.concatenate((reached, frontier)))
         return reached
+
+    @cached_property
+    def remembered_closure(self) -> Callable[[int, int], Ids]:
+        """`closure` of one node. Questions keep coming back to the same few class trees."""
+        return lru_cache(512)(lambda node, step: self.closure(np.array([node], np.int32), step))

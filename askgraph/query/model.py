@@ -16,6 +16,8 @@ from typing import NamedTuple
 
 from pyoxigraph import BlankNode, Literal, NamedNode
 
+from askgraph.query.dialects import PQ, PS, P, property_form
+
 Term = NamedNode | Literal | BlankNode
 Operator = OneOf["<", "<=", "=", ">=", ">"]
 Head = OneOf["list", "count", "ask"]
@@ -29,6 +31,10 @@ class Step(NamedTuple):
 
     def flipped(self) -> "Step":
         return Step(self.relation, not self.inverse)
+
+
+def leads_to_statement(step: Step) -> bool:
+    return property_form(step.relation) in ((PS, PQ) if step.inverse else (P,))
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,6 +117,8 @@ class Top:
     descending: bool
     limit: int = 1
     offset: int = 0
+    by_date: bool = False
+    """Whether the values are dates; otherwise they are numbers."""
 
 
 Operation = Follow | Instances | Has | IsA | Among | Compare | During | NameMatches | Top
