@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from askgraph.cli import graphs, prepare
+from askgraph.cli import ask, evaluate, graphs, prepare, serve, train
 from askgraph.cli.output import printable
 from askgraph.errors import AskgraphError
 
@@ -31,8 +31,15 @@ class _PlainFailures(click.Group):
 @click.pass_context
 def main(context: click.Context) -> None:
     """Ask a knowledge graph a question in English. With no command, opens the app."""
+    if context.invoked_subcommand is None:
+        with serve.serve.make_context("serve", [], context) as defaults:
+            serve.serve.invoke(defaults)
 
 
+main.add_command(ask.ask)
+main.add_command(evaluate.evaluate)
 main.add_command(graphs.graphs)
 main.add_command(graphs.load)
 main.add_command(prepare.prepare)
+main.add_command(serve.serve)
+main.add_command(train.train)

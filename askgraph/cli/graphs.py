@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from askgraph.cli.options import INPUT_FILE
+from askgraph.cli.options import INPUT_FILE, json_option
 from askgraph.cli.output import say, say_json, say_table
 from askgraph.query.dialects import DIALECTS
 
@@ -26,7 +26,7 @@ def load(name: str, files: tuple[Path, ...], dialect: str | None) -> None:
 
 
 @click.group(invoke_without_command=True)
-@click.option("--json", "as_json", is_flag=True, help="One JSON object a graph.")
+@json_option
 @click.pass_context
 def graphs(context: click.Context, as_json: bool) -> None:
     """List the graphs, or remove one."""

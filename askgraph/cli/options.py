@@ -8,6 +8,14 @@ from askgraph import settings
 
 INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
+
+def _known_parser(context: click.Context, option: click.Parameter, name: str) -> str:
+    from askgraph.pipeline import PARSERS
+
+    known = click.Choice(list(dict.fromkeys(("auto", *PARSERS))))
+    return known.convert(name, option, context)
+
+
 graph_option = click.option(
     "--graph",
     metavar="NAME",
@@ -15,11 +23,15 @@ graph_option = click.option(
     help="A name from `askgraph graphs`. Default: sample.",
 )
 parser_option = click.option(
-    "--parser", metavar="NAME", default="auto", help="auto (the default), classify, rank, ..."
+    "--parser",
+    metavar="NAME",
+    default="auto",
+    callback=_known_parser,
+    help="auto (the default), or one parser, such as classify or rank.",
 )
 db_option = click.option(
     "--db",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="The database of corrections to learn from. Default: the app's feedback.db.",
+    help="The database of corrections. Default: the app's feedback.db.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
