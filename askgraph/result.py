@@ -17,6 +17,14 @@ class Value:
     label: str
     description: str = ""
     is_entity: bool = False
+    page: str = ""
+    """The http(s) address of the entity's web page, where it has one."""
+    picture: str = ""
+    """The https address of a thumbnail on Wikimedia Commons, where there is one."""
+    coordinates: tuple[float, float] | None = None
+    """Latitude and longitude, of a place on Earth or of a point."""
+    year: float | None = None
+    """A date's place on a timeline, in years; 0 is 1 BCE."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +54,8 @@ class Result:
     """The label of each id in the SPARQL, keyed as the query spells it."""
     timings: Mapping[str, float] = field(default_factory=dict)
     """Seconds for each step, in order."""
+    age: float | None = None
+    """For an endpoint's answer that came from the cache, its age in seconds. `message` says it."""
 
     @property
     def answers(self) -> tuple[Value, ...]:
