@@ -53,6 +53,7 @@ def _fill(base_iri: str, folder: str, *files: str) -> None:
             rdf_format = RDF_FORMATS[format_suffix(path)]
             store.bulk_load(stream, rdf_format, base_iri=base_iri, lenient=True)
     store.flush()
+    store.optimize()  # A fifth more time to load, for queries that run twice as fast.
 
 
 if __name__ == "__main__":
