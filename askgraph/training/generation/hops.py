@@ -1,0 +1,174 @@
+"""Questions that follow one, two or three steps from one entity."""
+
+from askgraph.query.model import Follow, IsA, Query, Step
+from askgraph.training.generation.grammar import counted
+from askgraph.training.generation.groups import Group, whole_class
+from askgraph.training.generation.sampler import Edge, to_entity, with_phrases
+from askgraph.training.generation.text import is_name, require, without_article
+from askgraph.training.generation.writer import Draft, Writer
+
+# Aliases add wording that the phrase book lacks, but are too rough to build longer phrases from.
+_BY_LABEL = 0.12
+
+
+def ask_along(
+    writer: Writer, edge: Edge, query: Query, x: str | None, plural: bool = False
+) -> Draft:
+    """Asks for the query's last step, which is the edge's, from the things called `x`."""
+    many = writer.sounds_plural(query)
+    return Draft(writer.link(edge, x, plural).question(many or plural), query)
+
+
+def one_hop(writer: Writer) -> Draft:
+    edge = writer.sampler.edge()
+    query, link = writer.hop(edge), writer.link(edge, by_label=writer.dice.chance(_BY_LABEL))
+    return Draft(link.question(writer.sounds_plural(query)), query)
+
+
+def keywords(writer: Writer) -> Draft:
+    edge = writer.sampler.edge()
+    query, link = writer.hop(edge), writer.link(edge, by_label=writer.dice.chance(_BY_LABEL))
+    noun = counted(link.one("nouns"), writer.sounds_plural(query) and link.to_people)
+    text = writer.say(
+        "(X N|X N|X N|N X|N of X|N of X|X's N|X, N)", X=without_article(link.x), N=noun
+    )
+    return Draft(text, query)
+
+
+def class_hop(writer: Writer) -> Draft:
+    """One step in either direction, with a word for the class of the answers."""
+    edge = writer.sampler.edge(to_entity)
+    edge = (
+        edge.flipped()
+        if writer.dice.chance(0.4) and "symmetric" not in writer.phrases(edge)
+        else edge
+    )
+    cls, noun = writer.lexicon.class_word(edge.far)
+    query, link = writer.hop(edge).then(IsA(cls)), writer.link(edge)
+    many = writer.sounds_plural(query)
+    if edge.step.inverse or many:
+        return Draft(Group(writer, query, edge.far, noun, (link,)).question(), query)
+    require(link.has("near verbs") or link.has("far verbs"))
+    return Draft(link.which(writer.say("(which|what) N", N=noun)), query)
+
+
+def _embellished(writer: Writer, edge: Edge) -> str:
+    """The name of the edge's near end, with words around it that add nothing to the query."""
+    node, lexicon, dice = edge.near, writer.lexicon, writer.dice
+    name = without_article(writer.name(node))
+    require(is_name(name.strip('"')))
+    noun, roles = lexicon.class_word(node)[1], with_phrases("role")
+    if lexicon.is_person(node) and writer.sampler.can_take(node, roles):
+        noun = lexicon.common_noun(writer.sampler.onward(node, roles).far)
+    require(noun != "person")
+    if dice.chance(0.45):
+        fact = writer.sampler.onward(node, with_phrases("beside"), besides=edge.step.relation)
+        require(fact.far != edge.far)
+        link = writer.link(fact.flipped())
+        if link.demonym and dice.chance(0.6):
+            return f"the {link.demonym} {noun} {name}"
+        return link.phrase("beside", Y=name, N=noun)
+    praise = "(famous|well-known|great|legendary|celebrated|popular|renowned|world-famous)"
+    frames = ["the N X", f"the {praise} N X", "N X", "the N (called|named|known as) X", "X, the N,"]
+    if noun in ("city", "town", "island", "state", "province", "village"):
+        frames[0] = "the N of X"
+    return writer.say(dice.favour(frames), N=noun, X=name)
+
+
+def quiz(writer: Writer) -> Draft:
+    edge = writer.sampler.edge()
+    text, query = ask_along(writer, edge, writer.hop(edge), _embellished(writer, edge))
+    if writer.dice.chance(0.15):
+        frame = "(Q exactly|Q again|Q, according to (historians|most sources)|as is well known, Q)"
+        text = writer.say(frame, Q=text.rstrip(","))
+    return Draft(text.rstrip(","), query)
+
+
+def description(writer: Writer) -> Draft:
+    node = writer.sampler.edge().near
+    term, descriptions = writer.term(node), writer.graph.dialect.descriptions
+    name = writer.name(node)
+    require(writer.graph.view().captions([term])[term].description)
+    wh = "who" if writer.lexicon.is_person(node) else "what"
+    frames = (
+        f"{wh} is X",
+        f"{wh} (is|was) X",
+        "(tell me about|describe|tell me something about|what do you know about|info on) X",
+        f"({wh} exactly is X|X|define X|explain {wh} X is|information about X)",
+    )
+    query = Query((term,), (Follow(Step(descriptions[0])),))
+    return Draft(writer.say(writer.dice.favour(frames), X=name), query)
+
+
+def sort_of_thing(writer: Writer) -> Draft:
+    edge = writer.sampler.along(Step(writer.graph.dialect.instance_of))
+    require(not writer.lexicon.is_person(edge.near))
+    frame = "what ((kind|type|sort) of thing is X|is X an (example|instance) of)"
+    return Draft(writer.say(frame, X=writer.name(edge.near)), writer.hop(edge))
+
+
+def parents(writer: Writer) -> Draft:
+    edge = writer.sampler.along(Step(writer.dice.pick(list(writer.graph.dialect.unions))))
+    return Draft(writer.link(edge).question(writer.dice.chance(0.8)), writer.hop(edge))
+
+
+def kin(writer: Writer) -> Draft:
+    """Two steps that English has one word for: grandparents, grandchildren."""
+    first = writer.sampler.edge(with_phrases("twice"))
+    step = first.step
+    query, link = writer.hop(first).then(Follow(step)), writer.link(first)
+    many = writer.sounds_plural(query)
+    kinsfolk = link.owned(counted(link.phrase("twice"), many))
+    return Draft(
+        writer.say(f"(who {'(are|were)' if many else '(is|was)'}|name|) K", K=kinsfolk), query
+    )
+
+
+def _described(
+    writer: Writer, edge: Edge, query: Query, x: str | None, plural: bool
+) -> tuple[str, Query, bool]:
+    """A noun phrase for where the edge leads, its query, and whether it is plural."""
+    link = writer.link(edge, x, plural)
+    many = plural or (len(writer.sampler.results(query, most=60)) > 1 and writer.dice.chance(0.7))
+    is_nameless = not (link.has("nouns") or link.has("types") or link.to_people)
+    if writer.lexicon.classes(edge.far) and (is_nameless or writer.dice.chance(0.15)):
+        cls, noun = writer.lexicon.class_word(edge.far)
+        return "the " + link.modified(counted(noun, many), many), query.then(IsA(cls)), many
+    if is_nameless and not writer.sampler.has_classes:
+        return "the " + link.modified(counted("thing", many), many), query, many
+    return link.the(many), query, many
+
+
+def _chain(writer: Writer, length: int) -> Draft:
+    edge = writer.sampler.edge(to_entity)
+    query, seen = writer.hop(edge), {edge.near}
+    x, plural = None, False
+    for _ in range(length - 1):
+        x, query, plural = _described(writer, edge, query, x, plural)
+        seen.add(edge.far)
+        edge = writer.sampler.onward(edge.far)
+        require(edge.far not in seen)
+        query = query.then(Follow(edge.step))
+    if writer.lexicon.classes(edge.far) and writer.dice.chance(0.6 if edge.step.inverse else 0.1):
+        cls, noun = writer.lexicon.class_word(edge.far)
+        query = query.then(IsA(cls))
+        many = writer.sounds_plural(query)
+        wh = writer.say("(which|what) N", N=counted(noun, many))
+        return Draft(writer.link(edge, x, plural).which(wh, many), query)
+    return ask_along(writer, edge, query, x, plural)
+
+
+def two_hops(writer: Writer) -> Draft:
+    return _chain(writer, 2)
+
+
+def three_hops(writer: Writer) -> Draft:
+    return _chain(writer, 3)
+
+
+def class_list(writer: Writer) -> Draft:
+    group = whole_class(writer, writer.sampler.edge().near)
+    writer.sampler.results(group.query, least=2)
+    if writer.dice.chance(0.2):
+        return Draft(writer.say("(which|what) P (are there|exist)", P=group.phrase()), group.query)
+    return Draft(group.question(), group.query)

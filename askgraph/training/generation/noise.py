@@ -1,0 +1,65 @@
+"""Turns a composed question into what a person would type, and finds its names."""
+
+import re
+from string import ascii_lowercase
+
+from askgraph.training.generation.text import CLOSE, MARKED, OPEN, Dice
+
+_QUESTION_WORD = re.compile(
+    r"(\w+ )?(wh(o|om|at|ich|en|ere|ose|y)|how)\b|(is|are|was|were|do|does|did|has|have|can)\b"
+)
+# The last test skips an "a" that is inside a name.
+_ARTICLE_BEFORE_VOWEL = re.compile(
+    rf"(?<![^ ])a (?={OPEN}?(?![Ee]u|one)[aeioAEIO])(?![^{OPEN}]*{CLOSE})"
+)
+_OPENERS = (
+    "(please|hey,|ok|so|hi,|quick question:|and|question:) X",
+    "(tell me|do you know|can you tell me|I wonder|I want to know|any idea)(,|) X",
+    "X(,|) please",
+)
+
+
+def misspelt(name: str, dice: Dice) -> str:
+    """One slip of the fingers, or two in a long name. First letters are seldom wrong."""
+    for _ in range(1 + (len(name) > 11 and dice.chance(0.3))):
+        places = [match.start() for match in re.finditer(r"(?<=\w\w)[a-z](?=[a-z])", name)]
+        if len(name) < 5 or not places:
+            break
+        at = dice.pick(places)
+        letter, following = name[at], name[at + 1]
+        other = dice.choice("aeiou" if letter in "aeiouy" else ascii_lowercase)
+        slips = (following, following + letter, letter * 2 + following, other + following)
+        name = name[:at] + dice.pick(slips) + name[at + 2 :]
+    return name
+
+
+def _tidied(text: str) -> str:
+    """Repairs the articles where phrases meet."""
+    text = re.sub(rf"\b(?:the|a) (the |\"?{OPEN}The )", r"\1", text)
+    return _ARTICLE_BEFORE_VOWEL.sub("an ", text)
+
+
+def typed(text: str, dice: Dice) -> tuple[str, tuple[tuple[int, int], ...]]:
+    """The question with its surface noise, and the character ranges of its marked names."""
+    text = _tidied(text)
+    is_question = _QUESTION_WORD.match(text) is not None
+    if dice.chance(0.15):
+        text = re.sub(r"^(what|who|where) is\b", dice.pick((r"\1's", r"\1s")), text)
+    if dice.chance(0.15):
+        text = text.replace(f"{CLOSE}'s", CLOSE + dice.pick(("s", "s", "", " 's")))
+    if is_question and dice.chance(0.03):
+        text = dice.say(dice.pick(_OPENERS), X=text)
+    if dice.chance(0.65 if is_question else 0.15):
+        text += dice.say("(?|?|?|?|?|?|?|?| ?)") if is_question else dice.pick(".?")
+    case = dice.random()
+    if case < 0.5:
+        text = text.lower()
+    elif case < 0.515:
+        text = text.upper()
+    elif case < 0.93:
+        text = text[0].upper() + text[1:]
+    names = tuple(
+        (name.start() - 2 * number, name.end() - 2 * number - 2)
+        for number, name in enumerate(MARKED.finditer(text))
+    )
+    return MARKED.sub(r"\1", text), names

@@ -1,0 +1,59 @@
+"""Templates, and the marks that keep track of proper names while a question is put together."""
+
+import re
+from collections.abc import Sequence
+from random import Random
+from typing import TypeVar
+
+Item = TypeVar("Item")
+
+OPEN, CLOSE = "\x02", "\x03"
+MARKED = re.compile(f"{OPEN}([^{CLOSE}]*){CLOSE}")
+_ALTERNATIVES = re.compile(r"\(([^()]*)\)")
+_SLOT = re.compile(r"\b[A-Z_]\b")
+_JUST_A_NAME = re.compile(rf"(the )?{MARKED.pattern}")
+
+
+class DeadEnd(Exception):
+    """The sampled facts do not make a question of the wanted kind. The caller draws again."""
+
+
+def require(condition: object) -> None:
+    if not condition:
+        raise DeadEnd
+
+
+def marked(name: str) -> str:
+    return OPEN + name + CLOSE
+
+
+def is_name(text: str) -> bool:
+    return _JUST_A_NAME.fullmatch(text) is not None
+
+
+def without_article(text: str) -> str:
+    return text.removeprefix("the ")
+
+
+class Dice(Random):
+    def chance(self, probability: float) -> bool:
+        return self.random() < probability
+
+    def pick(self, items: Sequence[Item]) -> Item:
+        require(items)
+        return self.choice(items)
+
+    def favour(self, items: Sequence[Item]) -> Item:
+        """Like `pick`, but earlier items are likelier: lists start with the usual wording."""
+        require(items)
+        return items[int(len(items) * self.random() ** 1.5)]
+
+    def say(self, template: str, **slots: str) -> str:
+        """Choose among each "(a|b)", and fill the one-letter slots.
+
+        >>> Dice().say("who (wrote|wrote) X", X="Emma")
+        'who wrote Emma'
+        """
+        while "(" in template:
+            template = _ALTERNATIVES.sub(lambda group: self.choice(group[1].split("|")), template)
+        return " ".join(_SLOT.sub(lambda slot: slots.get(slot[0], slot[0]), template).split())
