@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from askgraph.query.model import Among, Follow, Has, Measure, NameMatches
-from askgraph.training.generation.book import words
+from askgraph.training.generation.book import entries, words
 from askgraph.training.generation.grammar import counted, gapped, inverted, plural
 from askgraph.training.generation.groups import (
     Group,
@@ -61,6 +61,9 @@ def two_relations(writer: Writer) -> Draft:
     fans = writer.graph.edges.fans(edge.near)
     steps = [writer.graph.edges.step(step) for step, targets in fans.items() if edge.far in targets]
     step = writer.dice.pick([s for s in steps if s != edge.step and s.inverse == edge.step.inverse])
+    require(
+        entries(step.relation)[:1] != entries(edge.step.relation)[:1] or not entries(step.relation)
+    )
     second = edge._replace(step=step)
     query = writer.hop(edge).then(writer.has(second.flipped()))
     writer.sampler.results(query)

@@ -18,7 +18,8 @@ _PAST = dict(
         came:come began:begin left:leave drew:draw shot:shoot found:find bought:buy did:do put:put
         set:set flew:fly died:die wed:wed became:become lost:lose met:meet sat:sit spent:spend
         authored:author created:create premiered:premiere competed:compete fell:fall broke:break
-        co-wrote:co-write shut:shut cut:cut dreamt:dream sold:sell lent:lend""",
+        shut:shut cut:cut dreamt:dream sold:sell lent:lend rose:rise saw:see tied:tie
+        debuted:debut mentored:mentor preceded:precede managed:manage hit:hit""",
     )
 )
 # Participles that do not end in -ed, with the past tense of their verb.
@@ -68,6 +69,10 @@ def plural(noun: str) -> str:
     if re.search("[^aeiou]y$", word):
         return noun[:-1] + "ies"
     return noun if word.endswith("s") else noun + "s"
+
+
+def singular(noun: str) -> str:
+    return re.sub("(?<=[^siu])s$", "", re.sub("(?<!ser)(?<!spec)(?<!mov)ies$", "y", noun))
 
 
 def counted(noun: str, many: bool) -> str:

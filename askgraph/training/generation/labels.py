@@ -7,7 +7,7 @@ from functools import cache
 
 from askgraph.graphs.base import Relation
 from askgraph.training.generation.book import Phrases, words
-from askgraph.training.generation.grammar import PARTICIPLES, PREPOSITIONS, is_participle
+from askgraph.training.generation.grammar import PARTICIPLES, PREPOSITIONS, is_participle, singular
 
 _SAYABLE = re.compile(r"[A-Za-z][\w'-]+( [\w'-]+){0,4}")
 _NOT_A_NOUN = re.compile(
@@ -43,13 +43,13 @@ def _readings(parts: list[str], is_label: bool) -> Iterator[tuple[str, str]]:
     if first in ("is", "was") and rest:
         yield "verb", name if last in PREPOSITIONS else f"has as its {rest}"
     elif first == "has" and rest and last not in PREPOSITIONS and not is_participle(parts[1]):
-        yield "noun", rest
+        yield "noun", singular(rest)
     elif first in verbs["finite"] or (first == "has" and rest):
         if not rest or last in PREPOSITIONS:
             yield "verb", name
         else:
             yield "verb", " ".join([first, *(part for part in parts[1:2] if part in PREPOSITIONS)])
-            yield "noun", last
+            yield "noun", singular(last)
     elif last in PREPOSITIONS and any(map(is_participle, parts)):
         yield "verb", f"{'was' if last == 'by' else '(is|was)'} {name}"
         if rest == "by":

@@ -8,7 +8,7 @@ from pyoxigraph import Literal, NamedNode
 
 from askgraph.graphs.base import Match
 from askgraph.graphs.spelling import shortened
-from askgraph.query.dialects import WDT, schema_name
+from askgraph.query.dialects import DBPEDIA, WDT, schema_name
 from askgraph.query.model import Step, Term
 from askgraph.training.generation.book import book_key, words
 from askgraph.training.generation.noise import misspelt
@@ -22,6 +22,8 @@ _TAKES_ARTICLE = re.compile(
     r"|Navy|Church|Union|Olympics|War|Society|Institute|Alps)$"
 )
 _CLASS_WORD = re.compile(r"[a-z][a-z-]+( [a-z-]+){0,2}")
+# Some graphs give "engineering" or "politics" as an occupation.
+_FIELD = re.compile(r"(\w{3}ing|[^s]s|y|ism|tion|ure|nce|ment|law|music|business|film)$")
 _LONGEST_NAME = 60
 _TITLED = frozenset(("film", "book", "novel", "song", "album", "series", "game", "painting"))
 # Further up a class tree than this, Wikidata's countries turn into organisations and worse.
@@ -102,6 +104,9 @@ class Lexicon:
         initials = "".join(filter(str.isupper, label))
         if not alias.isascii() or (len(alias) < 4 and not (alias and initials.startswith(alias))):
             return None
+        # DBpedia's aliases are redirects, which are often other topics or other languages.
+        if self._graph.dialect is DBPEDIA and not set(alias.split()) <= {*label.split(), initials}:
+            return None
         return alias if self._is_first(node, self._graph.names.look_up(alias)) else None
 
     def _is_first(self, node: int, matches: list[Match]) -> bool:
@@ -167,11 +172,12 @@ class Lexicon:
         """The label of an occupation or the like, fit to head a noun phrase."""
         noun = shortened(self.label(node))
         noun = noun[0].lower() + noun[1:]
-        require(_CLASS_WORD.fullmatch(noun))
+        require(_CLASS_WORD.fullmatch(noun) and not _FIELD.search(noun))
         return noun
 
     def gender(self, node: int) -> tuple[Edge, str]:
         """The node's gender fact, and the phrase book's key for it: "she" or "he"."""
+        require(self.is_person(node))
         for gender in self._sampler.targets(node, self.gender_step).tolist():
             if key := {"female": "she", "male": "he"}.get(self._label(gender).lower()):
                 return Edge(node, self.gender_step, gender), key

@@ -1,6 +1,7 @@
 """Questions that order, compare or filter things by a number or a date."""
 
 import math
+import re
 from dataclasses import dataclass, replace
 
 from askgraph.graphs.edges import Kind
@@ -270,7 +271,12 @@ def _year_filter(scale: _Scale, group: Group, year: int) -> Draft:
     group = replace(group, query=group.query.then(*tests[:-1]))
     if scale.link.has("near verbs"):
         return _filtered(group, tests[-1], scale.event(), period.text)
-    return _filtered(group, tests[-1], f"has a {scale.link.one('nouns')}", period.text)
+    return _filtered(
+        group,
+        tests[-1],
+        f"has a {scale.link.one('nouns')}",
+        re.sub(r"^in (?=\d)", "of ", period.text),
+    )
 
 
 def value_filter(writer: Writer) -> Draft:

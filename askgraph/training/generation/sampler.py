@@ -20,7 +20,7 @@ from askgraph.training.generation.text import Dice, require
 MOST_RESULTS = 500
 _HOUSEKEEPING = re.compile(
     r"Commons|Wiki|property|categor|described|different from|exact match|equivalent|hypernym"
-    r"|\bID\b|\bform of label|image|caption|sub class",
+    r"|\d|^[^(]*[^ -~]|\bID\b|\bform of label|image|caption|sub class",
     re.IGNORECASE,
 )
 # Beyond these, a relation or an entity gains nothing from having more facts.
