@@ -9,7 +9,7 @@ from askgraph.training.generation.text import Dice
 
 # Downward and upward; in each, the strict comparison and the loose one.
 _COMPARISONS: tuple[tuple[tuple[Operator, str], ...], ...] = (
-    (("<", "(less than|under|below|fewer than)"), ("<=", "(at most|no more than|up to)")),
+    (("<", "(less than|under|below|less than)"), ("<=", "(at most|no more than|up to)")),
     ((">", "(more than|more than|over|above|greater than)"), (">=", "(at least|no less than)")),
 )
 

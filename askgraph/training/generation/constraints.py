@@ -48,10 +48,10 @@ def both(writer: Writer) -> Draft:
     require(group.links)
     pair = writer.say("(both A and B|A and B)", A=writer.name(fact.far), B=writer.name(other.far))
     link = writer.link(fact.flipped(), pair, x_is_plural=True)
-    if writer.dice.chance(0.3):
+    if link.to_people and link.has("far verbs") and writer.dice.chance(0.7):
         query = writer.hop(fact.flipped()).then(writer.has(other))
         writer.sampler.results(query)
-        return Draft(link.which("who" if link.to_people else "what"), query)
+        return Draft(f"who {link.predicate()}", query)
     return _listed(replace(group, links=()).narrowed(writer.has(other), link))
 
 

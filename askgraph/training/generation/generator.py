@@ -28,6 +28,7 @@ KINDS: dict[str, tuple[Callable[[Writer], Draft], int]] = {
     "parents": (hops.parents, 4),
     "kin": (hops.kin, 4),
     "two-hops": (hops.two_hops, 70),
+    "two-hop-count": (hops.two_hop_count, 6),
     "three-hops": (hops.three_hops, 12),
     "class-list": (hops.class_list, 8),
     "conjunction": (constraints.conjunction, 40),

@@ -1,5 +1,7 @@
 """Questions that follow one, two or three steps from one entity."""
 
+from dataclasses import replace
+
 from askgraph.query.model import Follow, IsA, Query, Step
 from askgraph.training.generation.grammar import counted
 from askgraph.training.generation.groups import Group, whole_class
@@ -44,6 +46,7 @@ def class_hop(writer: Writer) -> Draft:
         else edge
     )
     cls, noun = writer.lexicon.class_word(edge.far)
+    require(noun != "person" or writer.dice.chance(0.4 if edge.step.inverse else 0.15))
     query, link = writer.hop(edge).then(IsA(cls)), writer.link(edge)
     many = writer.sounds_plural(query)
     if edge.step.inverse or many:
@@ -139,7 +142,7 @@ def _described(
     return link.the(many), query, many
 
 
-def _chain(writer: Writer, length: int) -> Draft:
+def _chain(writer: Writer, length: int, counts: bool = False) -> Draft:
     edge = writer.sampler.edge(to_entity)
     query, seen = writer.hop(edge), {edge.near}
     x, plural = None, False
@@ -147,19 +150,26 @@ def _chain(writer: Writer, length: int) -> Draft:
         x, query, plural = _described(writer, edge, query, x, plural)
         seen.add(edge.far)
         edge = writer.sampler.onward(edge.far)
-        require(edge.far not in seen)
+        require(edge.far not in seen and not (edge.step.inverse and "role" in writer.phrases(edge)))
         query = query.then(Follow(edge.step))
-    if writer.lexicon.classes(edge.far) and writer.dice.chance(0.6 if edge.step.inverse else 0.1):
+    has_class_word = writer.dice.chance(0.6 if edge.step.inverse else 0.1)
+    if counts or (has_class_word and writer.lexicon.classes(edge.far)):
         cls, noun = writer.lexicon.class_word(edge.far)
-        query = query.then(IsA(cls))
-        many = writer.sounds_plural(query)
-        wh = writer.say("(which|what) N", N=counted(noun, many))
-        return Draft(writer.link(edge, x, plural).which(wh, many), query)
+        link, query = writer.link(edge, x, plural), query.then(IsA(cls))
+        require(link.has("near verbs") or link.has("far verbs") or edge.step.inverse)
+        many = writer.sounds_plural(query) or counts
+        wh = writer.say("how many N" if counts else "(which|what) N", N=counted(noun, many))
+        query = replace(query, head="count") if counts else query
+        return Draft(link.which(wh, many), query)
     return ask_along(writer, edge, query, x, plural)
 
 
 def two_hops(writer: Writer) -> Draft:
     return _chain(writer, 2)
+
+
+def two_hop_count(writer: Writer) -> Draft:
+    return _chain(writer, 2, counts=True)
 
 
 def three_hops(writer: Writer) -> Draft:

@@ -9,7 +9,7 @@ from askgraph.graphs.base import Relation
 from askgraph.training.generation.book import Phrases, words
 from askgraph.training.generation.grammar import PARTICIPLES, PREPOSITIONS, is_participle, singular
 
-_SAYABLE = re.compile(r"[A-Za-z][\w'-]+( [\w'-]+){0,4}")
+_SAYABLE = re.compile(r"[A-Za-z][\w'-]+( [\w'-]+){0,4}(?<=.{4})")
 _NOT_A_NOUN = re.compile(
     r"^\w+(ed|ing|ly)($| (the|a|in|of|to|at|by|for)\b)|^\w+(ed|ly) |\b(is|was)\b"
 )

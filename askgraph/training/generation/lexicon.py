@@ -8,7 +8,7 @@ from pyoxigraph import Literal, NamedNode
 
 from askgraph.graphs.base import Match
 from askgraph.graphs.spelling import shortened
-from askgraph.query.dialects import DBPEDIA, WDT, schema_name
+from askgraph.query.dialects import DBO, DBPEDIA, WD, WDT, schema_name
 from askgraph.query.model import Step, Term
 from askgraph.training.generation.book import book_key, words
 from askgraph.training.generation.noise import misspelt
@@ -24,6 +24,7 @@ _TAKES_ARTICLE = re.compile(
 _CLASS_WORD = re.compile(r"[a-z][a-z-]+( [a-z-]+){0,2}")
 # Some graphs give "engineering" or "politics" as an occupation.
 _FIELD = re.compile(r"(\w{3}ing|[^s]s|y|ism|tion|ure|nce|ment|law|music|business|film)$")
+_PLAIN_NAME = re.compile(r"[A-Za-z][A-Za-z .'&:-]+")
 _LONGEST_NAME = 60
 _TITLED = frozenset(("film", "book", "novel", "song", "album", "series", "game", "painting"))
 # Further up a class tree than this, Wikidata's countries turn into organisations and worse.
@@ -41,14 +42,18 @@ class Lexicon:
     def __init__(self, sampler: Sampler) -> None:
         self._sampler, self._dice, self._graph = sampler, sampler.dice, sampler.graph
         self._listed = {
-            key.lower(): nouns
-            for keys, nouns in words("classes").items()
-            for key in (*keys.split(), nouns[0])
+            key.lower(): nouns for keys, nouns in words("classes").items() for key in keys.split()
         }
+        # A graph with ids of its own is matched by label; in Wikidata, "person" is not Q5.
+        for keys, nouns in words("classes").items():
+            iris = (prefix + key for key in keys.split() for prefix in (WD, DBO))
+            if all(self._graph.names.node(NamedNode(iri)) is None for iri in iris):
+                self._listed[nouns[0].lower()] = nouns
         self._demonyms = dict(pair.split("=") for pair in words("demonyms")["places"])
-        genders = (r for r in self._graph.edges.relations if book_key(r) in ("p21", "gender"))
+        genders = (r for r in self._graph.edges.relations if book_key(r) == "gender")
         self.gender_step = Step(next(genders, WDT + "P21"))
         self._label = cache(self._read_label)
+        self._known_as = cache(self._find_known)
         self._above = cache(self._climb)
         self.classes = cache(self._read_classes)
         self.sorts = cache(self._read_sorts)
@@ -85,7 +90,7 @@ class Lexicon:
         is_common_noun = label.islower() and not label[0].isdigit()
         name = shortened(label) if dice.chance(0.85) else label
         # Most entities have no alias, so it takes this chance for about 15% of names to be one.
-        if dice.chance(0.1 if is_common_noun else 0.35) and (alias := self._alias(node, label)):
+        if dice.chance(0.15 if is_common_noun else 0.55) and (alias := self._alias(node, label)):
             name = alias
         elif dice.chance(0.3) and self.is_person(node):
             name = self._surname(node, name)
@@ -102,7 +107,9 @@ class Lexicon:
         aliases = self._texts(node, self._graph.dialect.aliases)
         alias = self._dice.pick(aliases) if aliases else ""
         initials = "".join(filter(str.isupper, label))
-        if not alias.isascii() or (len(alias) < 4 and not (alias and initials.startswith(alias))):
+        if len(alias) > len(label) and self._dice.chance(0.6):
+            return None
+        if not _PLAIN_NAME.fullmatch(alias) or (len(alias) < 4 and not initials.startswith(alias)):
             return None
         # DBpedia's aliases are redirects, which are often other topics or other languages.
         if self._graph.dialect is DBPEDIA and not set(alias.split()) <= {*label.split(), initials}:
@@ -128,7 +135,7 @@ class Lexicon:
         """The class and its near ancestors, as far as English has a word for them."""
         term, label = self._sampler.term(cls), self._label(cls)
         noun = label if " " in label or label.islower() else schema_name(label)
-        listed = self._listed.get(book_key(term.value)) or self._listed.get(noun)
+        listed = self._listed.get(book_key(term.value)) or self._listed.get(noun.lower())
         found = []
         if label and listed:
             found.append(Class(term, listed, depth, True))
@@ -166,7 +173,13 @@ class Lexicon:
             for cls in classes
         ]
         (cls,) = self._dice.choices(classes, weights)
-        return cls.term, self._dice.favour(cls.nouns)
+        # Mostly a word by which the graph itself knows the class, so that it can be linked.
+        nouns = cls.nouns if self._dice.chance(0.15) else self._known_as(cls.term, cls.nouns)
+        return cls.term, self._dice.favour(nouns)
+
+    def _find_known(self, cls: Term, nouns: tuple[str, ...]) -> list[str]:
+        look_up = self._graph.names.look_up
+        return [noun for noun in nouns if any(match.term == cls for match in look_up(noun))]
 
     def common_noun(self, node: int) -> str:
         """The label of an occupation or the like, fit to head a noun phrase."""

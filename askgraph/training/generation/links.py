@@ -1,12 +1,12 @@
 """The ways of saying one step, from a known thing X to the things that it leads to."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from askgraph.training.generation import grammar
-from askgraph.training.generation.book import Phrases
+from askgraph.training.generation.book import Phrases, words
 from askgraph.training.generation.grammar import agreeing, counted, gapped, inverted
-from askgraph.training.generation.text import DeadEnd, Dice, is_name, without_article
+from askgraph.training.generation.text import DeadEnd, Dice, is_name, require, without_article
 
 # The phrase book's keys, for a forward step and for an inverse one.
 _KEYS = {
@@ -18,7 +18,9 @@ _KEYS = {
     "types": ("type", "inverse type"),
 }
 # "horror film" and "films" make "horror films".
-_KIND_OF_WORK = re.compile(r" (film|music|(video )?game|novel|(television|TV) (series|program))$")
+_KIND_OF_WORK = re.compile(
+    r" (film|movie|music|(video )?game|novel|(television|TV) (series|program))$"
+)
 REQUEST = "(list|give me|name|tell me|show me|show|find|give me a list of|I need|can you list)"
 
 
@@ -53,7 +55,7 @@ class Link:
         return [
             template
             for template in self._all(role)
-            if (self.demonym or "D _" not in template)
+            if (self.demonym or not re.search(r"\bD\b", template))
             and (is_name(self.x) or not re.search("X's|X _", template) or self.x.islower())
         ]
 
@@ -163,7 +165,14 @@ class Link:
         return f"{'where' if self._asks('where') else 'when'} {clause}"
 
     def _by_noun(self, many: bool) -> str:
-        answers = self.owned(counted(self.one("nouns"), many))
+        noun = counted(self.one("nouns"), many)
+        if "current" in self.phrases and not self.inverse and self.dice.chance(0.2):
+            now = "(the current N of X|the N of X (now|today|right now|at present))"
+            answers = self.dice.say(now, N=noun, X=self.x)
+            return f"{self._pronoun()} {agreeing('is', many)} {answers}"
+        answers = self.owned(noun)
+        if self.to_people and not many and self.dice.chance(0.08):
+            return self.dice.say("what (is|was) (the name of A|A called|A's name)", A=answers)
         if self.dice.chance(0.15):
             opener = REQUEST if many else "(name|give me|tell me|show me|find|what is the name of)"
             if self._asks("when") or "value" in self.phrases.get("wh", ()):
@@ -172,29 +181,45 @@ class Link:
         wh = "where" if self._asks("where") and self.dice.chance(0.3) else self._pronoun()
         return f"{wh} {agreeing(self.dice.say('(is|is|is|was)'), many)} {answers}"
 
+    def _telling(self) -> "Link":
+        """Without verbs like "is in", which after a bare "what" could mean any relation."""
+        vague = set(words("verbs")["vague"])
+        verbs = {
+            key: tuple(v for v in self.phrases.get(key, ()) if set(re.findall(r"\w+", v)) - vague)
+            for key in _KEYS["near verbs"]
+        }
+        return replace(self, phrases={**self.phrases, **verbs})
+
     def question(self, many: bool = False) -> str:
         """Any question whose answers are all that the step leads to."""
         many = many and not {"when", "value"} & set(self.phrases.get("wh", ()))
         has_verbs = self.has("near verbs") or self.has("far verbs") or self.inverse
+        telling = self._telling()
+        is_clear = telling.has("near verbs") or telling.has("far verbs")
         is_adverbial = self.has("near verbs") and (self._asks("where") or self._asks("when"))
         idioms = [] if self.x_is_plural else self._fitting("questions")
         weights = {
             "idiom": min(len(idioms), 5),
             "noun": 3.5 * self.has("nouns"),
             "adverb": 4 * is_adverbial,
-            "pronoun": 3 * (has_verbs and not is_adverbial) * (0.4 if self.has("types") else 1),
+            "pronoun": (0.2 if is_adverbial else 1.2 if self.has("types") else 3) * is_clear,
+            "vague": 0.05 * has_verbs,
             "type": 2.5 * (has_verbs and self.has("types")),
         }
         if not any(weights.values()):
             raise DeadEnd
         match self.dice.choices(list(weights), list(weights.values()))[0]:
             case "idiom":
-                return self.dice.say(self.dice.favour(idioms), X=self.x)
+                return self.dice.say(self.dice.favour(idioms), X=self.x, D=self.demonym or "")
             case "noun":
                 return self._by_noun(many)
             case "adverb":
                 return self._adverbial()
             case "pronoun":
+                return telling.which(self._pronoun())
+            case "vague":
+                # Beside a noun or a type it is rare; alone, it is left to questions with a class.
+                require(not self.inverse or self.dice.chance(0.25))
                 return self.which(self._pronoun())
         head = counted(self.one("types"), many)
         return self.which(self.dice.say("(what|which) H", H=head), many)

@@ -181,7 +181,7 @@ def superlative_of_step(writer: Writer) -> Draft:
     scale = _scale(writer)
     edge = writer.sampler.onward(scale.edge.near, to_entity).flipped()
     link, adjective = writer.link(edge), scale.adjective("superlative")
-    require(adjective and not edge.step.inverse)
+    require(adjective and not edge.step.inverse and "national" not in link.phrases)
     writer.sampler.results(writer.hop(edge), least=2)
     query = writer.hop(edge).then(scale.top())
     writer.sampler.results(query)
@@ -289,11 +289,12 @@ def value_filter(writer: Writer) -> Draft:
     limit = amounts.limit(value, scale.upward, writer.dice)
     tests = [Compare(scale.edge.step, operator, bound) for operator, bound in limit.bounds]
     group = replace(group, query=group.query.then(*tests[:-1]))
-    unit = link.phrase("in") if "in" in link.phrases and writer.dice.chance(0.7) else ""
+    unit = link.phrase("in") if "in" in link.phrases and writer.dice.chance(0.85) else ""
     if "unit" in link.phrases and writer.dice.chance(0.7):
-        return _filtered(group, tests[-1], "has", f"{limit.text} {link.phrase('unit')}")
+        amount = limit.text.replace("less", writer.say("(less|fewer)"))
+        return _filtered(group, tests[-1], "has", f"{amount} {link.phrase('unit')}")
     adjective = scale.adjective("comparative")
-    if adjective and [test.operator for test in tests] in (["<"], [">"]):
+    if adjective and unit and [test.operator for test in tests] in (["<"], [">"]):
         number = amounts.cardinal(limit.bounds[0][1], writer.dice)
         return _filtered(group, tests[-1], f"is {adjective}", f"than {number} {unit}")
     verb = writer.say("has a N (of|)", N=link.one("nouns"))

@@ -12,6 +12,11 @@ _QUESTION_WORD = re.compile(
 _ARTICLE_BEFORE_VOWEL = re.compile(
     rf"(?<![^ ])a (?={OPEN}?(?![Ee]u|one)[aeioAEIO])(?![^{OPEN}]*{CLOSE})"
 )
+_PAST = {
+    **{"die": "died", "marry": "married", "come": "came", "grow": "grew", "win": "won"},
+    **{"write": "wrote", "play": "played", "live": "lived", "start": "started", "go": "went"},
+}
+_AFTER_DID = re.compile(rf"(\bdid {OPEN}[^{CLOSE}]*{CLOSE} )({'|'.join(_PAST)})\b")
 _OPENERS = (
     "(please|hey,|ok|so|hi,|quick question:|and|question:) X",
     "(tell me|do you know|can you tell me|I wonder|I want to know|any idea)(,|) X",
@@ -34,9 +39,15 @@ def misspelt(name: str, dice: Dice) -> str:
 
 
 def _tidied(text: str) -> str:
-    """Repairs the articles where phrases meet."""
+    """Repairs the articles and the doubled words where phrases meet."""
+    text = re.sub(rf"\b([a-z]{{5,}})({CLOSE}?)[ -]\1\b", r"\1\2", text)
     text = re.sub(rf"\b(?:the|a) (the |\"?{OPEN}The )", r"\1", text)
     return _ARTICLE_BEFORE_VOWEL.sub("an ", text)
+
+
+def _ungrammatical(text: str) -> str:
+    """The commonest slip in search queries: "where did X died"."""
+    return _AFTER_DID.sub(lambda match: match[1] + _PAST[match[2]], text)
 
 
 def typed(text: str, dice: Dice) -> tuple[str, tuple[tuple[int, int], ...]]:
@@ -47,6 +58,8 @@ def typed(text: str, dice: Dice) -> tuple[str, tuple[tuple[int, int], ...]]:
         text = re.sub(r"^(what|who|where) is\b", dice.pick((r"\1's", r"\1s")), text)
     if dice.chance(0.15):
         text = text.replace(f"{CLOSE}'s", CLOSE + dice.pick(("s", "s", "", " 's")))
+    if dice.chance(0.12):
+        text = _ungrammatical(text)
     if is_question and dice.chance(0.03):
         text = dice.say(dice.pick(_OPENERS), X=text)
     if dice.chance(0.65 if is_question else 0.15):

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from askgraph.graphs.edges import Ids, Kind
+from askgraph.graphs.edges import NO_IDS, Ids, Kind
 from askgraph.graphs.embedded import EmbeddedGraph
 from askgraph.graphs.walk import Walker
 from askgraph.query.dialects import WDT, P, property_form
@@ -85,6 +85,9 @@ class Sampler:
         self._sources = cache(self._weigh_sources)
         self._steps = cache(self._weigh_steps)
         self._passes = cache(self._test)
+        # The same few large classes are drawn again and again.
+        self._evaluate = lru_cache(2000)(self.walker.evaluate)
+        self._fans = lru_cache(2000)(self.edges.fans)
         self._kind = cache(self._usual_kind)
         self.term = cache(self._read_term)
 
@@ -133,7 +136,7 @@ class Sampler:
         return Kind(self.edges.kinds[node])
 
     def targets(self, node: int, step: Step) -> Ids:
-        return self.edges.follow(np.array([node], np.int32), self.edges.step_id(step))
+        return self._fans(node).get(self.edges.step_id(step), NO_IDS)
 
     def one_of(self, nodes: Ids) -> int:
         """The better connected of two draws."""
@@ -170,11 +173,11 @@ class Sampler:
         return [step for step in steps if step in self._weights and self._passes(step, test)]
 
     def can_take(self, node: int, test: StepTest) -> bool:
-        return bool(self._options(self.edges.fans(node), test))
+        return bool(self._options(self._fans(node), test))
 
     def onward(self, node: int, test: StepTest = any_step, *, besides: str = "") -> Edge:
         """An edge of the node, of any relation but `besides`."""
-        fans = self.edges.fans(node)
+        fans = self._fans(node)
         steps = [s for s in self._options(fans, test) if self.edges.relations[s >> 1] != besides]
         require(steps)
         # Squared, because questions of several parts keep to the most familiar relations.
@@ -182,6 +185,6 @@ class Sampler:
         return self._edge(node, self.edges.step(step), fans[step])
 
     def results(self, query: Query, least: int = 1, most: float = MOST_RESULTS) -> Ids:
-        found = self.walker.evaluate(query)
+        found = self._evaluate(query)
         require(least <= len(found) <= most)
         return found

@@ -118,7 +118,7 @@ def during(writer: Writer) -> Draft:
     require(year > 999)
     last = year + writer.dice.randint(1, 6) if writer.dice.chance(0.08) else year
     frame = (
-        "(in|in|in|in|during|in the year|back in) A"
+        "(in|in|in|in|in|during|in the year|back in|) A"
         if last == year
         else "(between A and B|from A to B)"
     )
@@ -128,7 +128,7 @@ def during(writer: Writer) -> Draft:
         question = writer.say("who was (the|) X", X=link.x)
     else:
         question = link.question()
-    require(not any(word in question.split() for word in ("now", "current", "currently", "today")))
+    require(not {"now", "current", "today", "present"} & set(question.split()))
     if writer.dice.chance(0.8):
         question = in_the_past(question)
     text = f"{when}, {question}" if writer.dice.chance(0.12) else f"{question} {when}"
