@@ -3,6 +3,7 @@
 import gzip
 import io
 import zlib
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -22,11 +23,14 @@ def format_suffix(path: Path) -> str:
 
 @contextmanager
 def open_bytes(path: Path) -> Iterator[IO[bytes]]:
-    """A failure to open, unpack or decode the file becomes a message that names it."""
+    """The content, after any byte-order mark. A failure to read it names the file."""
     opener = gzip.open if path.suffix.lower() == ".gz" else open
     try:
-        with opener(path, "rb") as stream:
-            yield cast(IO[bytes], stream)
+        with opener(path, "rb") as file:
+            stream = cast(io.BufferedReader, file)
+            if stream.peek(len(BOM_UTF8)).startswith(BOM_UTF8):
+                stream.read(len(BOM_UTF8))
+            yield stream
     except UnicodeDecodeError as error:
         raise AskgraphError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
     except (OSError, EOFError, zlib.error) as error:
@@ -37,4 +41,4 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
 @contextmanager
 def open_text(path: Path) -> Iterator[IO[str]]:
     with open_bytes(path) as stream:
-        yield io.TextIOWrapper(stream, encoding="utf-8-sig")
+        yield io.TextIOWrapper(stream, encoding="utf-8")

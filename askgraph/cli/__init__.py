@@ -3,6 +3,8 @@
 Commands import what they need when they run, so that each starts quickly.
 """
 
+import sys
+from io import TextIOWrapper
 from typing import Any
 
 import click
@@ -31,6 +33,8 @@ class _PlainFailures(click.Group):
 @click.pass_context
 def main(context: click.Context) -> None:
     """Ask a knowledge graph a question in English. With no command, opens the app."""
+    if isinstance(sys.stdout, TextIOWrapper):  # Not every terminal can show every label.
+        sys.stdout.reconfigure(errors="backslashreplace")
     if context.invoked_subcommand is None:
         with serve.serve.make_context("serve", [], context) as defaults:
             serve.serve.invoke(defaults)

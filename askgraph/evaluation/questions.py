@@ -20,6 +20,7 @@ _COLUMN_TITLES = {
     "id": ("id",),
     "kind": ("kind",),
 }
+_TOPIC = re.compile(r"\[.+\]")
 _YES_NO_QUESTION = re.compile(r"(is|are|was|were|do|does|did|has|have|had|can)\b", re.IGNORECASE)
 
 
@@ -39,7 +40,7 @@ def read_examples(path: Path | str) -> list[Example]:
     path = Path(path)
     examples = list(_read_qald(path) if format_suffix(path) == ".json" else _read_table(path))
     if not examples:
-        raise AskgraphError(f"{path} holds no English questions.")
+        raise AskgraphError(f"{path} holds no questions.")
     return examples
 
 
@@ -54,21 +55,21 @@ def _read_qald(path: Path) -> Iterator[Example]:
         raise AskgraphError(f'{path} is not QALD JSON: it has no "questions" list.')
     for number, record in enumerate(records, 1):
         try:
-            if example := _qald_example(record, str(number)):
-                yield example
+            yield _qald_example(record, str(number))
         except (KeyError, TypeError, AttributeError) as error:
-            cause = f"it has no {error}" if isinstance(error, KeyError) else "a field's type is off"
-            raise AskgraphError(f"{path}: question {number} is not QALD JSON: {cause}.") from error
+            is_missing = isinstance(error, KeyError)
+            cause = f"has no {error.args[0]}" if is_missing else "has a field of the wrong type"
+            raise AskgraphError(f"{path}: question {number} {cause}.") from error
 
 
-def _qald_example(record: dict[str, Any], number: str) -> Example | None:
+def _qald_example(record: dict[str, Any], number: str) -> Example:
     texts = [
         text["string"].strip()
         for text in record["question"]
-        if text.get("language", "en").lower().partition("-")[0] == "en"
+        if text.get("language", "en").strip().lower().partition("-")[0] == "en"
     ]
-    if not texts:
-        return None
+    if not texts or not texts[0]:
+        raise KeyError('text with "language": "en"')
     results = record.get("answers")
     return Example(
         question=texts[0],
@@ -127,7 +128,8 @@ def _read_metaqa(table: DelimitedFile) -> Iterator[Example]:
     while rows and len(rows[0].cells) == 1:  # A title.
         del rows[0]
     for row in rows:
-        if len(row.cells) != 2 or not row.cells[0]:
+        is_swapped = _TOPIC.search(row.cell(1)) and not _TOPIC.search(row.cell(0))
+        if len(row.cells) != 2 or not row.cells[0] or is_swapped:
             raise row.error("expected a question, a tab, and answers joined by |.")
         question, answers = row.cells
         yield Example(question, None, _listed_answers(question, answers), str(row.line), "", True)

@@ -26,8 +26,8 @@ from askgraph.progress import progress_bar
 from askgraph.query.dialects import Dialect
 
 
-class _DescribedBlankNode(Exception):
-    """The files hold a blank node that may have a name."""
+class _NotPlain(Exception):
+    """The files hold a blank node that may have a name, or a triple used as a value."""
 
 
 def load_files(
@@ -48,7 +48,7 @@ def load_files(
     try:
         with TemporaryDirectory(dir=data) as scratch:
             rdf_files = _as_rdf_triples(files, base_iri, Path(scratch))
-            first_batches = (next(read_batches(path, base_iri), []) for path in rdf_files)
+            first_batches = (next(read_batches(path, base_iri)) for path in rdf_files)
             dialect = dialect or recognise_dialect(chain.from_iterable(first_batches))
             triples = _store_and_index(rdf_files, base_iri, dialect, data)
     except BaseException:
@@ -102,32 +102,30 @@ def _read(files: Sequence[Path], base_iri: str, activity: str) -> Iterator[list[
 
 def _store_and_index(files: Sequence[Path], base_iri: str, dialect: Dialect, data: Path) -> int:
     """Fill the data folder, and count the triples read."""
-    count = 0
+    sizes: list[int] = []
     batches = _read(files, base_iri, "Indexing")
 
-    def counted(stop_at_blank_node: bool) -> Iterator[list[Quad]]:
-        nonlocal count
+    def plain_batches() -> Iterator[list[Quad]]:
         for batch in batches:
-            count += len(batch)
-            if stop_at_blank_node and any(map(_describes_blank_node, batch)):
-                raise _DescribedBlankNode
+            sizes.append(len(batch))
+            if not all(map(_is_plain, batch)):
+                raise _NotPlain
             yield batch
-        if not count:
-            raise AskgraphError("There are no triples in these files.")
 
     with filling_store(data / STORE_FOLDER, files, base_iri) as wait_for_store:
         try:
-            build_indexes(chain.from_iterable(counted(True)), dialect, data)
-        except _DescribedBlankNode:
-            # Each reading of a file gives its blank nodes new ids, and the names must be filed
+            build_indexes(chain.from_iterable(plain_batches()), dialect, data)
+        except _NotPlain:
+            # Each reading of a file gives its blank nodes new ids, and their names must be filed
             # under the store's. So check the rest of the files, then index the store: slower.
-            for _ in counted(False):
-                pass
+            sizes += map(len, batches)
             wait_for_store()
-            build_indexes(Store.read_only(str(data / STORE_FOLDER)), dialect, data)
+            stored = Store.read_only(str(data / STORE_FOLDER))
+            build_indexes((q for q in stored if type(q.object) is not Triple), dialect, data)
         wait_for_store()
-    return count
+    return sum(sizes)
 
 
-def _describes_blank_node(quad: Quad) -> bool:
-    return type(quad.subject) is BlankNode and type(quad.object) is Literal
+def _is_plain(quad: Quad) -> bool:
+    kind = type(quad.object)
+    return type(quad.subject) is not BlankNode if kind is Literal else kind is not Triple

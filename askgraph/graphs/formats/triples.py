@@ -13,6 +13,7 @@ from urllib.parse import quote
 
 from pyoxigraph import Literal, NamedNode, Triple
 
+from askgraph.errors import AskgraphError
 from askgraph.graphs.formats.values import typed_values
 from askgraph.query.dialects import RDF, RDFS, SKOS
 from askgraph.tables import SEPARATORS, DelimitedFile, Row
@@ -27,6 +28,7 @@ _COLUMN_TITLES = {
     ),
     "object": ("object", "obj", "o", "tail", "t", "target", "to", "value", "node2"),
 }
+_ROWS_TO_JUDGE = 20
 _LABEL, _ALIAS = NamedNode(RDFS + "label"), NamedNode(SKOS + "altLabel")
 _TEXT_RELATIONS = {
     **dict.fromkeys(("label", "name", "rdfs:label"), _LABEL),
@@ -53,7 +55,10 @@ def read_triple_tables(paths: Sequence[Path], base_iri: str) -> Iterator[Triple]
     """The files are read together, since a relation's type depends on all of its objects."""
     by_relation: dict[str, list[_Fact]] = defaultdict(list)
     for path in paths:
-        for fact in _read_facts(DelimitedFile(path)):
+        facts = list(_read_facts(DelimitedFile(path)))
+        if not facts:
+            raise AskgraphError(f"{path} holds no triples.")
+        for fact in facts:
             by_relation[_relation_name(fact.relation)].append(fact)
     subjects = {fact.subject for facts in by_relation.values() for fact in facts}
     names = _Names(base_iri)
@@ -121,11 +126,12 @@ def _relation_name(cell: str) -> str:
 
 def _read_facts(table: DelimitedFile) -> Iterator[_Fact]:
     if header := table.find_header(_COLUMN_TITLES, required=_COLUMN_TITLES):
-        separator, rows = header.separator, table.rows_under(header)
+        separator, rows = header.separator, list(table.rows_under(header))
         columns = [header.columns[name] for name in _COLUMN_TITLES]
     else:
         separator = max(SEPARATORS, key=lambda candidate: _fit(table.head(candidate)))
         rows, columns = _without_title(table.rows(separator)), [0, 1, 2]
+        _refuse_records(rows)
     for row in rows:
         if row.cells[0].startswith("#") and len(row.cells) != 3 and not header:
             continue
@@ -147,9 +153,18 @@ def _fit(rows: list[Row]) -> tuple[int, int]:
     return sum(len(row.cells) == 3 for row in rows), sum(len(row.cells) > 1 for row in rows)
 
 
-def _without_title(rows: list[Row]) -> Iterator[Row]:
-    return iter(list(dropwhile(lambda row: len(row.cells) == 1, rows)) or rows)
+def _without_title(rows: list[Row]) -> list[Row]:
+    return list(dropwhile(lambda row: len(row.cells) == 1, rows)) or rows
+
+
+def _refuse_records(rows: list[Row]) -> None:
+    """Relations repeat. Without this, a table of name, email and city would load as nonsense."""
+    if len(rows) >= _ROWS_TO_JUDGE and len({row.cell(1) for row in rows}) > 0.9 * len(rows):
+        raise rows[0].error(
+            "the second column hardly ever repeats, so it does not look like relations. If each "
+            'row is one fact, add a header that names "subject", "relation" and "object".'
+        )
 
 
 def _tidy(cell: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", cell).split())
+    return " ".join(unicodedata.normalize("NFC", cell).replace("’", "'").split())
