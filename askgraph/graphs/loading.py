@@ -4,9 +4,10 @@ Each load writes a new data folder, and the manifest is pointed at it last. Unti
 happens, the earlier graph is whole.
 """
 
+import gc
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
@@ -46,7 +47,7 @@ def load_files(
     folder.mkdir(parents=True, exist_ok=True)
     data = Path(mkdtemp(prefix=DATA_PREFIX, dir=folder))
     try:
-        with TemporaryDirectory(dir=data) as scratch:
+        with TemporaryDirectory(dir=data) as scratch, _without_cycle_collection():
             rdf_files = _as_rdf_triples(files, base_iri, Path(scratch))
             first_batches = (next(read_batches(path, base_iri)) for path in rdf_files)
             dialect = dialect or recognise_dialect(chain.from_iterable(first_batches))
@@ -67,6 +68,18 @@ def remove_unused_data(folder: Path, keep: str) -> None:
     for data in folder.glob(f"{DATA_PREFIX}*"):
         if data.name != keep:
             shutil.rmtree(data, ignore_errors=True)
+
+
+@contextmanager
+def _without_cycle_collection() -> Iterator[None]:
+    """Indexing makes millions of lasting objects, which the collector would keep rescanning."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _as_rdf_triples(files: Sequence[Path], base_iri: str, scratch: Path) -> list[Path]:
