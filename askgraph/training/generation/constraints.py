@@ -83,6 +83,7 @@ def two_relations(writer: Writer) -> Draft:
 
 def _national(writer: Writer) -> Group:
     fact = writer.sampler.edge(with_phrases("national"))
+    require("country" not in writer.lexicon.sorts(fact.near) & writer.lexicon.sorts(fact.far))
     adjective = writer.lexicon.demonym(fact.far)
     require(adjective and "D _" in writer.phrases(fact).get("tag", ()))
     group = group_of(writer, fact)
@@ -166,8 +167,10 @@ def count(writer: Writer) -> Draft:
         group = any_group(writer) if shape < 0.88 else _further(any_group(writer))
     writer.sampler.results(group.query, least=2)
     text = group.how_many()
-    # That is how people ask for a population.
-    require(not any(f"people {verb}" in text for verb in ("live", "in ", "are in", "reside")))
+    # That is how people ask for a population, or a number of employees.
+    require(
+        not any(f"people {verb}" in text for verb in ("live", "in ", "are in", "reside", "work"))
+    )
     return Draft(text, replace(group.query, head="count"))
 
 

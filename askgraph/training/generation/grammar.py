@@ -43,7 +43,7 @@ _PLURALS = {
 }
 _PLURAL_VERBS = {"is": "are", "was": "were", "has": "have", "does": "do", "can": "can"}
 _NOUN_TAIL = re.compile(rf" (?:(?:{'|'.join(sorted(PREPOSITIONS))}) .*|\w+[^e]ed|held|won|spoken)$")
-_ROLE = re.compile(r"(is|was) (?:a|(the)) (.+?)( of| in| for)$")
+_ROLE = re.compile(r"(is|was) (?:an?|(the)) (.+?)( of| in| for)$")
 
 
 def is_participle(word: str) -> bool:

@@ -45,10 +45,11 @@ class Lexicon:
             key.lower(): nouns for keys, nouns in words("classes").items() for key in keys.split()
         }
         # A graph with ids of its own is matched by label; in Wikidata, "person" is not Q5.
+        self._by_label: dict[str, tuple[str, ...]] = {}
         for keys, nouns in words("classes").items():
             iris = (prefix + key for key in keys.split() for prefix in (WD, DBO))
             if all(self._graph.names.node(NamedNode(iri)) is None for iri in iris):
-                self._listed[nouns[0].lower()] = nouns
+                self._by_label.update(dict.fromkeys((nouns[0], *keys.lower().split()), nouns))
         self._demonyms = dict(pair.split("=") for pair in words("demonyms")["places"])
         genders = (r for r in self._graph.edges.relations if book_key(r) == "gender")
         self.gender_step = Step(next(genders, WDT + "P21"))
@@ -135,7 +136,7 @@ class Lexicon:
         """The class and its near ancestors, as far as English has a word for them."""
         term, label = self._sampler.term(cls), self._label(cls)
         noun = label if " " in label or label.islower() else schema_name(label)
-        listed = self._listed.get(book_key(term.value)) or self._listed.get(noun.lower())
+        listed = self._listed.get(book_key(term.value)) or self._by_label.get(noun)
         found = []
         if label and listed:
             found.append(Class(term, listed, depth, True))

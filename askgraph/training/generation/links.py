@@ -21,6 +21,7 @@ _KEYS = {
 _KIND_OF_WORK = re.compile(
     r" (film|movie|music|(video )?game|novel|(television|TV) (series|program))$"
 )
+_SPOT = re.compile("place|location|grave|tomb|head|home|site|stadium|source")
 REQUEST = "(list|give me|name|tell me|show me|show|find|give me a list of|I need|can you list)"
 
 
@@ -171,14 +172,18 @@ class Link:
             answers = self.dice.say(now, N=noun, X=self.x)
             return f"{self._pronoun()} {agreeing('is', many)} {answers}"
         answers = self.owned(noun)
-        if self.to_people and not many and self.dice.chance(0.08):
+        if self.to_people and not many and is_name(self.x) and self.dice.chance(0.08):
             return self.dice.say("what (is|was) (the name of A|A called|A's name)", A=answers)
         if self.dice.chance(0.15):
             opener = REQUEST if many else "(name|give me|tell me|show me|find|what is the name of)"
             if self._asks("when") or "value" in self.phrases.get("wh", ()):
                 opener = "(give me|tell me|show me|find|I need)"
             return f"{self.dice.say(opener)} {answers}"
-        wh = "where" if self._asks("where") and self.dice.chance(0.3) else self._pronoun()
+        wh = (
+            "where"
+            if self._asks("where") and _SPOT.search(noun) and self.dice.chance(0.4)
+            else self._pronoun()
+        )
         return f"{wh} {agreeing(self.dice.say('(is|is|is|was)'), many)} {answers}"
 
     def _telling(self) -> "Link":

@@ -18,7 +18,7 @@ from askgraph.training.generation.grammar import (
 from askgraph.training.generation.groups import Group, group_around
 from askgraph.training.generation.hops import ask_along
 from askgraph.training.generation.links import Link
-from askgraph.training.generation.sampler import Edge, to_entity, to_measure
+from askgraph.training.generation.sampler import Edge, to_entity, to_measure, to_value
 from askgraph.training.generation.text import require
 from askgraph.training.generation.writer import Draft, Writer
 
@@ -109,8 +109,9 @@ class _Scale:
         return other.near
 
 
-def _scale(writer: Writer) -> _Scale:
-    edge = writer.sampler.edge(to_measure)
+def _scale(writer: Writer, thing: int | None = None) -> _Scale:
+    sampler = writer.sampler
+    edge = sampler.edge(to_measure) if thing is None else sampler.onward(thing, to_measure)
     kind = writer.sampler.kind(edge.far)
     require(kind in (Kind.DATE, Kind.NUMBER) and math.isfinite(writer.graph.edges.values[edge.far]))
     link = writer.link(edge, "")
@@ -178,11 +179,11 @@ def superlative_hop(writer: Writer) -> Draft:
 
 def superlative_of_step(writer: Writer) -> Draft:
     """The top of one relation's values: "X's oldest child"."""
-    scale = _scale(writer)
-    edge = writer.sampler.onward(scale.edge.near, to_entity).flipped()
-    link, adjective = writer.link(edge), scale.adjective("superlative")
-    require(adjective and not edge.step.inverse and "national" not in link.phrases)
+    edge = writer.sampler.edge(to_value)
     writer.sampler.results(writer.hop(edge), least=2)
+    scale = _scale(writer, edge.far)
+    link, adjective = writer.link(edge), scale.adjective("superlative")
+    require(adjective and "national" not in link.phrases)
     query = writer.hop(edge).then(scale.top())
     writer.sampler.results(query)
     top = link.owned(f"{adjective} {link.one('nouns')}")

@@ -1,6 +1,7 @@
 """Questions about the qualifiers of Wikidata statements: when, in what role, for what work."""
 
 import math
+import re
 from typing import NamedTuple
 
 from askgraph.graphs.edges import Kind
@@ -20,9 +21,10 @@ from askgraph.training.generation import amounts
 from askgraph.training.generation.book import book_key, entries
 from askgraph.training.generation.grammar import in_the_past, inverted
 from askgraph.training.generation.sampler import Edge
-from askgraph.training.generation.text import require, without_article
+from askgraph.training.generation.text import CLOSE, require, without_article
 from askgraph.training.generation.writer import Draft, Writer
 
+_PAST_TENSE = re.compile(r"\b(was|were|did|won|got|held|[a-z]+ed)\b")
 _WHEN = {
     POINT_IN_TIME: "(when|when|in what year|what year|in which year|on what date)",
     START_TIME: "(since when|from when|from what year|starting when)",
@@ -78,6 +80,7 @@ def qualifier(writer: Writer) -> Draft:
     if relation in _WHEN and (not templates or writer.dice.chance(0.25)):
         require("dated" in link.phrases)
         clause = f"{inverted(link.x, link.near_verb())} {writer.name(fact.far)}"
+        clause = clause if relation == START_TIME else in_the_past(clause)
         text = f"{writer.say(_WHEN[relation])} {clause}"
         return _checked(writer, text, statement.qualifiers(writer, with_value=True))
     if not templates:
@@ -118,20 +121,23 @@ def during(writer: Writer) -> Draft:
     require(year > 999)
     last = year + writer.dice.randint(1, 6) if writer.dice.chance(0.08) else year
     frame = (
-        "(in|in|in|in|in|during|in the year|back in|) A"
+        "(in|in|in|in|in|during|in the year|back in) A"
         if last == year
         else "(between A and B|from A to B)"
     )
     when = writer.say(frame, A=str(year), B=str(last))
     link = writer.link(edge)
     if edge.step.inverse and "holder" in link.phrases and writer.dice.chance(0.6):
-        question = writer.say("who was (the|) X", X=link.x)
+        question = link.one("questions")
     else:
         question = link.question()
     require(not {"now", "current", "today", "present"} & set(question.split()))
-    if writer.dice.chance(0.8):
+    if writer.dice.chance(0.9):
         question = in_the_past(question)
+        require(_PAST_TENSE.search(question))
     text = f"{when}, {question}" if writer.dice.chance(0.12) else f"{question} {when}"
+    if writer.dice.chance(0.15):
+        text = text.replace(f"{CLOSE} in {year}", f"{CLOSE} {year}")
     return _checked(writer, text, statement.query(writer, edge, During(year, last)))
 
 
