@@ -1,11 +1,26 @@
 """The one interface through which every parser proposes readings."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Literal, Protocol
 
 from askgraph.graphs.base import View
 from askgraph.linking.mentions import Link, LinkedQuestion
 from askgraph.query.model import Query
+
+
+@dataclass(frozen=True)
+class Taught:
+    """The correction that a reading owes itself to."""
+
+    correction: int
+    question: str
+    """The question that was corrected."""
+    wording: str
+    """That question with its slots shown."""
+    author: str
+    how: Literal["same question", "same wording", "paraphrase", "phrase", "name"]
+    overrules: tuple[int, ...] = ()
+    """Older corrections that would have read the question otherwise."""
 
 
 @dataclass(frozen=True)
@@ -23,6 +38,7 @@ class Reading:
     """None for SPARQL that a person wrote, which must be run with limits."""
     unexplained: tuple[str, ...] = ()
     """Words that constrain the question and that the query does not account for."""
+    taught: Taught | None = None
 
 
 @dataclass(frozen=True)

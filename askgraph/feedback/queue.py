@@ -1,0 +1,198 @@
+"""The questions that annotators share: claims, skips, undo and review."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from askgraph.errors import AskgraphError
+from askgraph.feedback.keys import question_key
+from askgraph.feedback.records import Correction, now
+from askgraph.feedback.store import FeedbackStore, insert, set_state
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
+
+ItemState = Literal["open", "claimed", "done", "accepted"]
+CLAIM_LASTS = timedelta(hours=2)
+"""After this long, a question that was left on someone's screen may go to someone else."""
+
+# Askings since the question was last settled count, and more so the less sure the answer was.
+_DOUBTFUL = """
+WITH judged AS (
+    SELECT question_key, max(question) AS question,
+        max(iif(verdict = 'rejected', '', created)) AS settled,
+        max(iif(verdict = 'rejected', created, '')) AS rejected
+    FROM corrections WHERE graph = :graph AND state = 'active' GROUP BY 1
+)
+SELECT question, sum(weight) AS priority FROM (
+    SELECT question_key, question, 2 AS weight FROM judged WHERE rejected > settled
+    UNION ALL
+    SELECT question_key, asked.question, 1 - confidence / 2
+    FROM asked LEFT JOIN judged USING (question_key)
+    WHERE graph = :graph AND (status != 'answered' AND coalesce(settled, '') = ''
+        OR rejected > settled AND at > settled)
+) GROUP BY question_key
+"""
+# One's own question comes first, then what was sent back to one, and what one skipped comes last.
+_NEXT = """
+SELECT queue.* FROM queue LEFT JOIN skips ON item = id AND skips.annotator = :annotator
+WHERE graph = :graph AND (
+    state = 'open' OR state = 'claimed' AND (queue.annotator = :annotator OR changed < :lapsed)
+)
+ORDER BY state = 'claimed' AND queue.annotator = :annotator DESC, skips.at,
+    iif(state = 'claimed' AND queue.annotator = :annotator, changed, '') DESC, priority DESC, id
+LIMIT 1
+"""
+
+
+@dataclass(frozen=True)
+class Item:
+    id: int
+    question: str
+    state: ItemState
+    annotator: str
+    correction: int | None
+    """The annotator's decision; `FeedbackStore.get` reads it."""
+    reviewer: str
+    note: str
+    """Why the reviewer sent it back."""
+
+
+class Progress(NamedTuple):
+    total: int
+    done: int
+    """Decided, whether or not reviewed."""
+    accepted: int
+    by_annotator: Mapping[str, int]
+
+
+class Queue:
+    """One graph's queue. Each method is one transaction, so any number of people may share it."""
+
+    def __init__(self, store: FeedbackStore, graph: str) -> None:
+        self._file, self.graph = store.file, graph
+
+    def add(self, questions: Iterable[str]) -> int:
+        """Queue the questions that are not there yet, in order, and say how many those were."""
+        with self._file.writing() as db:
+            return sum(self._add(db, question, 0) for question in questions)
+
+    def add_doubtful(self) -> int:
+        """Queue what was marked wrong or not answered surely, the most often asked first."""
+        with self._file.writing() as db:
+            rows = db.execute(_DOUBTFUL, {"graph": self.graph}).fetchall()
+            return sum(self._add(db, question, priority) for question, priority in rows)
+
+    def _add(self, db: Database, question: str, priority: float) -> bool:
+        place = [self.graph, question_key(question)]
+        is_new = not db.execute(
+            "UPDATE queue SET priority = max(priority, ?) WHERE graph = ? AND question_key = ?",
+            [priority, *place],
+        ).rowcount
+        if is_new:
+            db.table("queue").insert(
+                {"graph": self.graph, "question": question, "question_key": place[1]}
+                | {"priority": priority, "state": "open", "annotator": "", "changed": now()}
+                | {"reviewer": "", "note": ""}
+            )
+        return is_new
+
+    def claim(self, annotator: str) -> Item | None:
+        """The annotator's current question, or else the most useful free one; None if none is.
+
+        Calling it again gives the same question, so a page resumes where it was left.
+        """
+        if not annotator.strip():
+            raise AskgraphError("Give your name first, so that your work can be told apart.")
+        lapsed = (datetime.now(UTC) - CLAIM_LASTS).isoformat(timespec="microseconds")
+        with self._file.writing() as db:
+            values = {"graph": self.graph, "annotator": annotator, "lapsed": lapsed}
+            row = next(db.query(_NEXT, values), None)
+            return (
+                self._update(db, row["id"], state="claimed", annotator=annotator) if row else None
+            )
+
+    def finish(self, item: Item, correction: Correction) -> Correction:
+        """Save a decision that a `Teacher` drafted, and close the item, in one step."""
+        with self._file.writing() as db:
+            self._expect(db, item, "claimed")
+            saved = insert(db, correction)
+            self._update(db, item.id, state="done", correction=saved.id)
+            return saved
+
+    def skip(self, item: Item) -> None:
+        """Free the question for others. Its annotator sees it again only after all the rest."""
+        with self._file.writing() as db:
+            self._expect(db, item, "claimed")
+            skip = {"item": item.id, "annotator": item.annotator, "at": now()}
+            db.table("skips").insert(skip, replace=True)
+            self._update(db, item.id, state="open")
+
+    def undo(self, annotator: str) -> Item | None:
+        """Take back the annotator's latest skip or unreviewed decision, and return to it."""
+        with self._file.writing() as db:
+            latest = db.execute(
+                "SELECT id, correction, changed AS at FROM queue"
+                " WHERE graph = :graph AND state = 'done' AND annotator = :annotator UNION ALL"
+                " SELECT id, NULL, at FROM skips JOIN queue ON id = item WHERE graph = :graph"
+                " AND skips.annotator = :annotator"
+                " AND (state = 'open' OR state = 'claimed' AND queue.annotator = :annotator)"
+                " ORDER BY at DESC LIMIT 1",
+                {"graph": self.graph, "annotator": annotator},
+            ).fetchone()
+            if latest is None:
+                return None
+            item_id, correction_id, _ = latest
+            if correction_id is not None:
+                set_state(db, correction_id, "undone", annotator)
+            db.table("skips").delete_where("item = ? AND annotator = ?", [item_id, annotator])
+            return self._update(db, item_id, state="claimed", annotator=annotator)
+
+    def items(self, *states: ItemState) -> list[Item]:
+        """The items in these states, or all. Those that are "done" await review."""
+        rows = self._file.rows("SELECT * FROM queue WHERE graph = ? ORDER BY id", self.graph)
+        return [_item(row) for row in rows if not states or row["state"] in states]
+
+    def accept(self, item: Item, reviewer: str) -> None:
+        with self._file.writing() as db:
+            self._expect(db, item, "done")
+            self._update(db, item.id, state="accepted", reviewer=reviewer, note="")
+
+    def send_back(self, item: Item, reviewer: str, note: str = "") -> None:
+        """Undo the decision, and hand the question back to its annotator with the note."""
+        with self._file.writing() as db:
+            self._expect(db, item, "done")
+            assert item.correction is not None
+            set_state(db, item.correction, "undone", reviewer)
+            db.table("skips").delete_where("item = ?", [item.id])
+            # It is dated as old as a claim may be fresh, so as not to replace what is on screen.
+            changed = (datetime.now(UTC) - CLAIM_LASTS / 2).isoformat(timespec="microseconds")
+            self._update(
+                db, item.id, state="claimed", reviewer=reviewer, note=note, changed=changed
+            )
+
+    def progress(self) -> Progress:
+        items = self.items()
+        done = [item.annotator for item in items if item.state in ("done", "accepted")]
+        accepted = sum(item.state == "accepted" for item in items)
+        return Progress(len(items), len(done), accepted, {n: done.count(n) for n in set(done)})
+
+    def _expect(self, db: Database, item: Item, state: ItemState) -> None:
+        held = _item(db.table("queue").get(item.id))
+        if (held.state, held.annotator, held.correction) != (
+            state,
+            item.annotator,
+            item.correction,
+        ):
+            raise AskgraphError("Someone else has worked on this question in the meantime.")
+
+    def _update(self, db: Database, item_id: int, **changes: Any) -> Item:
+        return _item(db.table("queue").update(item_id, {"changed": now()} | changes).get(item_id))
+
+
+def _item(row: sqlite3.Row | Mapping[str, Any]) -> Item:
+    return Item(*(row[name] for name in Item.__dataclass_fields__))
