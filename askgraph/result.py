@@ -1,7 +1,7 @@
 """What `Pipeline.ask` returns: one immutable value that holds every step."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 from askgraph.parsers.base import Reading
@@ -87,6 +87,7 @@ class Result:
             "sparql": self.sparql,
             "confidence": round(self.confidence, 4),
             "parser": self.reading.parser if self.reading else "",
+            "taught": asdict(taught) if (taught := self.reading and self.reading.taught) else None,
             "seconds": round(self.seconds, 4),
             "readings": [
                 {

@@ -1,6 +1,7 @@
 """Reads delimited text as spreadsheets and people save it."""
 
 import csv
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +14,20 @@ HEAD_LINES = 100
 """How much of a file decides its separator and header."""
 # A question's answers share one cell, and can pass the default of 128 kB.
 csv.field_size_limit(max(csv.field_size_limit(), 1 << 24))
+_FORMULA = re.compile(r"\s*'*\s*[-=+@＝＋－＠]")
+
+
+def guarded(cell: str) -> str:
+    """A cell that a spreadsheet shows as text. `unguarded` gives the original back.
+
+    >>> guarded("=1+1"), unguarded("'=1+1"), unguarded("'Tis")
+    ("'=1+1", '=1+1', "'Tis")
+    """
+    return f"'{cell}" if _FORMULA.match(cell) else cell
+
+
+def unguarded(cell: str) -> str:
+    return cell.removeprefix("'") if _FORMULA.match(cell) else cell
 
 
 class Row(NamedTuple):

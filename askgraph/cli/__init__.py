@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from askgraph.cli import ask, evaluate, graphs, prepare, serve, train
+from askgraph.cli import ask, corrections, endpoints, evaluate, graphs, prepare, serve, train
 from askgraph.cli.output import printable
 from askgraph.errors import AskgraphError
 
@@ -41,6 +41,10 @@ def main(context: click.Context) -> None:
 
 
 main.add_command(ask.ask)
+main.add_command(endpoints.connect)
+main.add_command(endpoints.doctor)
+main.add_command(corrections.corrections)
+main.add_command(corrections.teach)
 main.add_command(evaluate.evaluate)
 main.add_command(graphs.graphs)
 main.add_command(graphs.load)

@@ -78,5 +78,7 @@ def _show(result: Result) -> None:
         say(result.message)
     if reading := result.reading:
         say(f"\nRead as: {reading.text}")
+        if reading.taught:
+            say(str(reading.taught))
         say(f"{result.status}, confidence {reading.confidence:.0%}, parser {reading.parser}\n")
         say(reading.sparql)

@@ -24,9 +24,14 @@ _ANSWERS_SHOWN = 5
 @parser_option
 @db_option
 @click.option("--misses", is_flag=True, help="List the questions with F1 below 1.")
+@click.option(
+    "--learn",
+    is_flag=True,
+    help="Correct each miss in turn, and draw the learning curve. Saves nothing.",
+)
 @json_option
 def evaluate(
-    file: Path, graph: str, parser: str, db: Path | None, misses: bool, as_json: bool
+    file: Path, graph: str, parser: str, db: Path | None, misses: bool, learn: bool, as_json: bool
 ) -> None:
     """Score the questions in FILE: QALD JSON, CSV or MetaQA text."""
     from askgraph.evaluation.questions import read_examples
@@ -34,6 +39,12 @@ def evaluate(
     from askgraph.pipeline import Pipeline
 
     examples = read_examples(file)
+    if learn:
+        from askgraph.cli.learning import show_learning
+        from askgraph.evaluation.learning import replay
+
+        show_learning(replay(graph, db, examples, parser), as_json)
+        return
     report = evaluate_examples(partial(Pipeline.open(graph, db=db).ask, parser=parser), examples)
     if as_json:
         listed = {"misses": [miss.to_json() for miss in report.misses]} if misses else {}

@@ -2,23 +2,26 @@
 
 import json
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from askgraph.errors import AskgraphError
 from askgraph.files import format_suffix, open_text
-from askgraph.tables import DelimitedFile, Header
+from askgraph.tables import DelimitedFile, Header, unguarded
 
 NO_ANSWER = "(none)"
 """In a table's answers cell, marks a question as unanswerable. An empty cell says nothing."""
+DETAILS = ("verdict", "author", "created", "marks", "rejected")
+"""The further fields of an exported correction."""
 _COLUMN_TITLES = {
     "question": ("question", "questions", "question text", "utterance"),
     "sparql": ("sparql", "query", "sparql query"),
     "answers": ("answers", "answer", "gold answers", "expected answer", "expected answers"),
     "id": ("id",),
     "kind": ("kind",),
+    **{name: (name,) for name in DETAILS},
 }
 _TOPIC = re.compile(r"\[.+\]")
 _YES_NO_QUESTION = re.compile(r"(is|are|was|were|do|does|did|has|have|had|can)\b", re.IGNORECASE)
@@ -34,6 +37,9 @@ class Example:
     kind: str = ""
     by_name: bool = False
     """Whether the answers may be entities' labels, as in CSV and MetaQA files."""
+    place: str = field(default="", compare=False)
+    """Where it is in its file, for messages: "line 3"."""
+    details: Mapping[str, str] = field(default_factory=dict, compare=False)
 
 
 def read_examples(path: Path | str) -> list[Example]:
@@ -42,6 +48,24 @@ def read_examples(path: Path | str) -> list[Example]:
     if not examples:
         raise AskgraphError(f"{path} holds no questions.")
     return examples
+
+
+def read_questions(path: Path | str) -> list[str]:
+    """The questions alone, from any file that `read_examples` reads, or from one a line."""
+    path = Path(path)
+    if format_suffix(path) == ".json":
+        return [example.question for example in read_examples(path)]
+    table = DelimitedFile(path)
+    header = table.find_header(_COLUMN_TITLES, required=["question"])
+    if header and len(header.row.cells) > 1:
+        questions = [row.cell(header.columns["question"]) for row in table.rows_under(header)]
+    else:  # With one column, a comma is part of the question, quoted or not.
+        rows = (row for row in table.rows("\t") if not header or row.line > header.row.line)
+        cells = (row.cells[0].rstrip(",;") for row in rows)
+        questions = [cell for cell in cells if cell.lower() not in _COLUMN_TITLES["question"]]
+    if not any(questions):
+        raise AskgraphError(f"{path} holds no questions.")
+    return [unguarded(question) for question in questions if question]
 
 
 def _read_qald(path: Path) -> Iterator[Example]:
@@ -77,6 +101,8 @@ def _qald_example(record: dict[str, Any], number: str) -> Example:
         answers=None if results is None else frozenset(_qald_answers(results)),
         id=str(record.get("id", number)),
         kind=str(record.get("kind") or ""),
+        place=f"question {number}",
+        details={name: str(record[name]) for name in DETAILS if record.get(name)},
     )
 
 
@@ -110,7 +136,7 @@ def _read_columns(table: DelimitedFile, header: Header) -> Iterator[Example]:
     if not header.columns.keys() & {"answers", "sparql"}:
         raise header.row.error('the header needs an "answers" or a "sparql" column.')
     for row in table.rows_under(header):
-        cells = {name: row.cell(header.columns.get(name)) for name in _COLUMN_TITLES}
+        cells = {name: unguarded(row.cell(header.columns.get(name))) for name in _COLUMN_TITLES}
         if not cells["question"]:
             raise row.error("the question is empty.")
         yield Example(
@@ -120,6 +146,8 @@ def _read_columns(table: DelimitedFile, header: Header) -> Iterator[Example]:
             id=cells["id"] or str(row.line),
             kind=cells["kind"],
             by_name=True,
+            place=f"line {row.line}",
+            details={name: cells[name] for name in DETAILS if cells[name]},
         )
 
 

@@ -71,8 +71,15 @@ class Report:
         }
 
 
-def evaluate(ask: Callable[[str], Result], examples: Iterable[Example]) -> Report:
-    """An unsure result is scored by its guess. An error scores 0, even with no answer to find."""
+def evaluate(
+    ask: Callable[[str], Result],
+    examples: Iterable[Example],
+    after: Callable[[Outcome], None] = lambda outcome: None,
+) -> Report:
+    """An unsure result is scored by its guess. An error scores 0, even with no answer to find.
+
+    `after` is called with each outcome before the next question is asked.
+    """
     examples = list(examples)
     scorable = [example for example in examples if example.answers is not None]
     if not scorable:
@@ -85,5 +92,6 @@ def evaluate(ask: Callable[[str], Result], examples: Iterable[Example]) -> Repor
             seconds = perf_counter() - start
             marks = Score(0, 0, 0) if result.status == "error" else score(example, result.answers)
             outcomes.append(Outcome(example, result, marks, seconds))
+            after(outcomes[-1])
             bar.update()
     return Report(tuple(outcomes), len(examples) - len(scorable))

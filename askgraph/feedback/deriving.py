@@ -1,6 +1,7 @@
 """Turns a question and its query into a template: a slot wherever the two share a value."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -47,15 +48,9 @@ def derive(question: LinkedQuestion, sparql: str, view: View, marks: Sequence[Ma
         # A value that the question repeats has its holes at the first mention only.
         for lexeme in lexemes:
             holes.setdefault(lexeme.start, Hole(lexeme.start, lexeme.end, number))
-    spans = [(found.start, found.end) for found, _ in shared]
-    return Template(
-        question.text,
-        sparql,
-        tuple(slots),
-        tuple(sorted(holes.values())),
-        tuple(Name(question.span_text(e.start, e.end), e.iri) for e in entities if e.is_new),
-        taught_phrases(question, lexed, view, slots, spans),
-    )
+    names = (Name(question.span_text(e.start, e.end), e.iri) for e in entities if e.is_new)
+    template = Template(question.text, sparql, tuple(slots), tuple(sorted(holes.values())))
+    return replace(template, names=tuple(names), phrases=taught_phrases(template, view.graph))
 
 
 def _shared_entity(named: Named, lexed: Lexed) -> _Shared:

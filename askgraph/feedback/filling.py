@@ -31,3 +31,18 @@ def filled(template: Template, values: Sequence[str], dialect: Dialect) -> str:
             # A prefixed name could run into its neighbours where a full IRI stood.
             terms.append(term if is_declared and taught[0] != "<" else str(NamedNode(value)))
     return template.sparql_with(terms)
+
+
+def is_countable(sparql: str) -> bool:
+    """Whether the query is a whole list of a plain variable, and can stand as a subquery."""
+    body = [lexeme for lexeme in lex_query(sparql).body if lexeme.keyword != "DISTINCT"]
+    is_plain = body[0].keyword == "SELECT" and body[1].kind == "variable"
+    return is_plain and not any(lexeme.keyword in ("LIMIT", "FROM") for lexeme in body)
+
+
+def counted(sparql: str) -> str:
+    """A query for how many values a SELECT has in its first column."""
+    body = lex_query(sparql).body
+    column = next(lexeme.text for lexeme in body if lexeme.kind == "variable")
+    prologue, query = sparql[: body[0].start], sparql[body[0].start :]
+    return f"{prologue}SELECT (COUNT(DISTINCT {column}) AS ?how_many) WHERE {{\n{query}\n}}"

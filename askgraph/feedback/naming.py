@@ -6,9 +6,10 @@ from typing import NamedTuple
 from pyoxigraph import NamedNode
 from rapidfuzz import fuzz
 
+from askgraph.feedback.profiles import Profiles
 from askgraph.feedback.records import Mark
 from askgraph.feedback.values import Found, token_range
-from askgraph.graphs.base import NameKind, View
+from askgraph.graphs.base import View
 from askgraph.graphs.spelling import name_key, shortened
 from askgraph.linking.english import FUNCTION_WORDS
 from askgraph.linking.mentions import LinkedQuestion, Method
@@ -63,7 +64,8 @@ def named_entities(
         choose(list(_by_label(question, unnamed, view)))
     unnamed = [iri for iri in entities if all(iri != named.iri for named in chosen)]
     taken = [(span.start, span.end) for span in (*chosen, *values)]
-    choose(_left_over(question, [i for i in unnamed if not _is_class(lexed, i, view)], taken))
+    unnamed = [iri for iri in unnamed if not _is_class(lexed, iri, view)]
+    choose(_left_over(question, unnamed, taken, view))
     return chosen
 
 
@@ -109,7 +111,7 @@ def _by_label(question: LinkedQuestion, iris: Sequence[str], view: View) -> Iter
         for label in dict.fromkeys(map(name_key, (caption.label, shortened(caption.label)))):
             span = max(spans, key=lambda span: fuzz.ratio(spans[span], label), default=None)
             if span and fuzz.ratio(spans[span], label) >= _LEAST_LIKENESS:
-                yield Named(*span, term.value, is_new=True)
+                yield Named(*span, term.value)
                 break
 
 
@@ -124,7 +126,7 @@ def _is_class(lexed: Lexed, iri: str, view: View) -> bool:
 
 
 def _left_over(
-    question: LinkedQuestion, unnamed: Sequence[str], taken: Sequence[tuple[int, int]]
+    question: LinkedQuestion, unnamed: Sequence[str], taken: Sequence[tuple[int, int]], view: View
 ) -> list[Named]:
     """One name without an entity and one entity without a name are taken to belong together."""
     free = [
@@ -134,13 +136,19 @@ def _left_over(
     ]
     if len(unnamed) != 1 or len(free) != 1:
         return []
-    is_anothers_label = any(
-        (link.start, link.end) == free[0]
-        and (link.kind, link.method) == (NameKind.LABEL, Method.EXACT)
+    (start, end), entity = free[0], NamedNode(unnamed[0])
+    bearers = [
+        link.term
         for link in question.links
-    )
-    # With another slot to be about, a real name is more likely part of an idiom: "Dutch courage".
-    return [] if is_anothers_label and taken else [Named(*free[0], unnamed[0], is_new=True)]
+        if (link.start, link.end) == (start, end) and link.method != Method.SEARCHED
+    ]
+    # A name that is taken is more likely part of an idiom, or of a title ("leader of France" for
+    # its presidency), unless it is all that the question is about and its bearers are obscure.
+    if bearers:
+        profiles = Profiles(view, [entity, *bearers])
+        if taken or max(map(profiles.renown, bearers)) >= profiles.renown(entity):
+            return []
+    return [Named(start, end, entity.value, is_new=True)]
 
 
 def _name_spans(question: LinkedQuestion) -> list[tuple[int, int]]:

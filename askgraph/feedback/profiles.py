@@ -46,3 +46,7 @@ class Profiles:
         found = self._targets(entity, Step(self._view.graph.dialect.instance_of))
         terms = [] if found is None else self._view.terms(found[:_MOST_CLASSES])
         return tuple(term.value for term in terms if isinstance(term, NamedNode))
+
+    def renown(self, entity: Term) -> int:
+        """How many edges it has."""
+        return sum(map(len, self._fans.get(entity, {}).values()))

@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from askgraph.errors import AskgraphError
-from askgraph.feedback.keys import question_key
+from askgraph.feedback.keys import check_question, question_key
 from askgraph.feedback.records import Correction, now
 from askgraph.feedback.store import FeedbackStore, insert, set_state
 
@@ -78,6 +78,12 @@ class Queue:
 
     def add(self, questions: Iterable[str]) -> int:
         """Queue the questions that are not there yet, in order, and say how many those were."""
+        questions = list(questions)
+        for number, question in enumerate(questions, 1):
+            try:
+                check_question(question)
+            except AskgraphError as error:
+                raise AskgraphError(f"Question {number}: {error}") from error
         with self._file.writing() as db:
             return sum(self._add(db, question, 0) for question in questions)
 

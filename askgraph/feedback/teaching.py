@@ -10,17 +10,18 @@ from typing import TYPE_CHECKING
 
 from askgraph.errors import AskgraphError
 from askgraph.feedback.deriving import derive
-from askgraph.feedback.keys import question_key
+from askgraph.feedback.keys import check_question, question_key
+from askgraph.feedback.memory import may_bear_on
 from askgraph.feedback.records import Correction, Mark
 from askgraph.feedback.template import Template
 from askgraph.feedback.trials import variations
+from askgraph.parsers.base import Reading
 from askgraph.query.checking import check_query
 from askgraph.result import Result
 
 if TYPE_CHECKING:
     from askgraph.pipeline import Pipeline
 
-MAX_QUESTION = 500
 _TRIALS = 3
 
 
@@ -46,12 +47,18 @@ class Teacher:
         self.pipeline, self.graph, self.store = pipeline, pipeline.graph, pipeline.feedback
 
     def try_query(self, question: str, sparql: str) -> Result:
-        """Check and run typed SPARQL. The result's `sparql` has its prefixes, and `labels` its ids'.
+        """Check and run typed SPARQL. The result has its prefixes, and a label for each id.
 
         Raises `QueryError`, with a line and a column, if the query is refused, and
         `AskgraphError` if it fails or is stopped.
         """
-        return self.pipeline.run(question, check_query(sparql, self.graph.dialect))
+        return self._run(question, check_query(sparql, self.graph.dialect))
+
+    def _run(self, question: str, sparql: str) -> Result:
+        result = self.pipeline.show(question, Reading(sparql, "the query as typed", 1.0, "typed"))
+        if result.status == "error":
+            raise AskgraphError(result.message)
+        return result
 
     def teach(self, question: str, sparql: str, author: str = "") -> Correction:
         """Save the right query for a question. To edit a template, teach its question again."""
@@ -64,7 +71,7 @@ class Teacher:
         draft = self.draft(
             Correction(self.graph.name, question, "fixed", sparql, author, None, tuple(marks))
         )
-        return replace(draft, answers=_answers(self.pipeline.run(question, draft.sparql)))
+        return replace(draft, answers=_answers(self._run(question, draft.sparql)))
 
     def draft_confirmation(self, result: Result, author: str = "") -> Correction:
         """ "Right". For a result without a reading, it means that there is no answer."""
@@ -92,8 +99,7 @@ class Teacher:
     def draft(self, correction: Correction) -> Correction:
         """Check any correction and derive its template, without running its query."""
         question = correction.question
-        if not question_key(question) or len(question) > MAX_QUESTION:
-            raise AskgraphError(f"A question needs words, and at most {MAX_QUESTION} characters.")
+        check_question(question)
         if correction.verdict in ("rejected", "unanswerable"):
             return correction
         sparql = check_query(correction.sparql, self.graph.dialect)
@@ -111,7 +117,7 @@ class Teacher:
         tried: list[Result] = []
         with suppress(AskgraphError):  # A trial that fails is no reason not to save.
             for question, sparql in islice(variations(template, self.graph.view()), 2 * _TRIALS):
-                tried.append(self.pipeline.run(question, sparql))
+                tried.append(self._run(question, sparql))
                 if sum(bool(result.rows) for result in tried) == _TRIALS:
                     break
         trials = sorted(tried, key=lambda result: not result.rows)[:_TRIALS]
@@ -125,7 +131,16 @@ class Teacher:
 
     def changed_by(self, correction: Correction, questions: Iterable[str]) -> list[str]:
         """Those of the other questions whose answers this saved correction has changed."""
-        return []
+        ask, own = self.pipeline.ask, question_key(correction.question)
+        changed = []
+        for question in questions:
+            if question_key(question) != own and may_bear_on(correction, question):
+                result = ask(question)
+                taught = result.reading and result.reading.taught
+                is_its_doing = taught and taught.correction == correction.id
+                if is_its_doing and _differ(result, ask(question, without=correction.id)):
+                    changed.append(question)
+        return changed
 
     def derive_again(self) -> int:
         """Make this graph's templates anew from its corrections, and say how many there are."""
@@ -136,6 +151,10 @@ class Teacher:
         ]
         self.store.replace_templates(derived)
         return len(derived)
+
+
+def _differ(one: Result, other: Result) -> bool:
+    return {answer.value for answer in one.answers} != {answer.value for answer in other.answers}
 
 
 def _answers(result: Result) -> tuple[str, ...] | None:

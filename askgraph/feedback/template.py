@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from askgraph.feedback.keys import question_key
+from askgraph.feedback.keys import wording_words
 from askgraph.query.lexing import query_key
 
 SlotKind = Literal["entity", "number", "ordinal", "year", "decade", "date", "text"]
@@ -84,7 +84,11 @@ class Template:
     @property
     def wording_key(self) -> str:
         """Equal for templates that are worded alike."""
-        return question_key(self.question_with([f" {slot.kind}slot " for slot in self.slots]))
+        words, start = [], 0
+        for slot in self.slots:
+            words += [*wording_words(self.question[start : slot.start]), f"{{{slot.kind}}}"]
+            start = slot.end
+        return " ".join(words + wording_words(self.question[start:]))
 
     @property
     def query_key(self) -> str:

@@ -1,19 +1,22 @@
 """Other values to try a template on before it is saved."""
 
+import re
 from collections.abc import Iterator
 from decimal import Decimal
 
 from pyoxigraph import NamedNode
 
 from askgraph.feedback.filling import filled
-from askgraph.feedback.profiles import to_step
+from askgraph.feedback.profiles import Profiles, to_step
 from askgraph.feedback.template import Slot, Template
 from askgraph.graphs.base import View
+from askgraph.graphs.embedded import EmbeddedGraph
 from askgraph.graphs.sandbox import run_limited
-from askgraph.query.dialects import local_name
 from askgraph.query.sparql import Speller
 
 _CANDIDATES = 60
+_BARE_ID = re.compile(r"Q\d+")
+_ORDINAL_ENDINGS = {"2": "nd", "3": "rd"}
 _SHIFTS = {"year": (-1, 1, -10), "decade": (-10, 10), "ordinal": (1, 2), "number": (1, 2)}
 
 
@@ -38,8 +41,9 @@ def variations(template: Template, view: View) -> Iterator[tuple[str, str]]:
 
 def _nearby(slot: Slot) -> list[tuple[str, str]]:
     values = [format(Decimal(slot.value) + shift, "f") for shift in _SHIFTS[slot.kind]]
-    ending = {"decade": "s", "ordinal": "."}.get(slot.kind, "")
-    return [(value, value + ending) for value in values]
+    if slot.kind == "ordinal":
+        return [(value, value + _ORDINAL_ENDINGS.get(value, "th")) for value in values]
+    return [(value, value + "s" * (slot.kind == "decade")) for value in values]
 
 
 def _similar_entities(slot: Slot, view: View) -> list[tuple[str, str]]:
@@ -61,11 +65,8 @@ def _similar_entities(slot: Slot, view: View) -> list[tuple[str, str]]:
     rows = run_limited(view, spell.with_prefixes(sparql), _CANDIDATES).rows
     captions = view.captions(thing for (thing,) in rows if isinstance(thing, NamedNode))
 
-    def renown(term: NamedNode) -> tuple[bool, int]:
-        node = view.node(term)
-        is_indexed = node is not None and node + 1 < len(view.edges.first_group)
-        steps = len(view.edges.fans(node)) if node is not None and is_indexed else 0
-        return captions[term].label != local_name(term.value), steps
-
-    things = sorted((t for t in captions if isinstance(t, NamedNode)), key=renown, reverse=True)
+    things = list(captions)
+    if isinstance(view.graph, EmbeddedGraph):  # On an endpoint it is not worth their edges.
+        things.sort(key=Profiles(view, things).renown, reverse=True)
+    things.sort(key=lambda thing: bool(_BARE_ID.fullmatch(captions[thing].label)))
     return [(thing.value, captions[thing].label) for thing in things]

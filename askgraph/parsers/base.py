@@ -7,6 +7,8 @@ from askgraph.graphs.base import View
 from askgraph.linking.mentions import Link, LinkedQuestion
 from askgraph.query.model import Query
 
+How = Literal["same question", "same wording", "paraphrase", "phrase", "name"]
+
 
 @dataclass(frozen=True)
 class Taught:
@@ -18,9 +20,16 @@ class Taught:
     wording: str
     """That question with its slots shown."""
     author: str
-    how: Literal["same question", "same wording", "paraphrase", "phrase", "name"]
+    how: How
     overrules: tuple[int, ...] = ()
     """Older corrections that would have read the question otherwise."""
+
+    def __str__(self) -> str:
+        what = {"phrase": "A phrase from", "name": "A name from"}.get(self.how, "Template")
+        text = f"{what} {'correction ' * (what != 'Template')}{self.correction}, “{self.wording}”"
+        text += f", taught by {self.author}." if self.author else "."
+        older = ", ".join(map(str, self.overrules))
+        return f"{text} It overrules correction {older}." if older else text
 
 
 @dataclass(frozen=True)
@@ -35,10 +44,15 @@ class Reading:
     links: tuple[Link, ...] = ()
     """The spans and entities that the query uses."""
     query: Query | None = None
-    """None for SPARQL that a person wrote, which must be run with limits."""
+    """None for SPARQL that does not fit that value."""
     unexplained: tuple[str, ...] = ()
     """Words that constrain the question and that the query does not account for."""
     taught: Taught | None = None
+
+    @property
+    def is_typed(self) -> bool:
+        """Whether a person wrote the SPARQL, so that it must be run with limits."""
+        return self.query is None or self.parser == "templates"
 
 
 @dataclass(frozen=True)

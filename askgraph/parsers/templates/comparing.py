@@ -1,0 +1,195 @@
+"""Judges whether two wordings ask the same thing.
+
+A sentence encoder finds "born" and "died" nearly alike, so the words are accounted for one by one.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from rapidfuzz import fuzz
+
+from askgraph.encoder import load_encoder
+from askgraph.feedback.filling import is_countable
+from askgraph.feedback.grammar import Wants, focus, role, wants
+from askgraph.feedback.keys import is_slot
+from askgraph.feedback.template import Template
+from askgraph.feedback.words import is_content, is_light, lexicon_of, operator_of, stem
+from askgraph.graphs.base import Graph
+from askgraph.parsers.vocabulary import Floats
+from askgraph.query.dialects import WDT, in_form
+from askgraph.query.lexing import lex_query
+
+# What each difference leaves of the confidence.
+_REWORDED = 0.95
+_LIGHT_WORD = 0.97
+_OTHER_QUESTION_WORD = 0.8
+_SYNONYM = 0.93
+_UNCHECKED_NOUN = 0.72
+_OTHER_VERB = 0.7
+_UNKNOWN_WORD = 0.55
+_DROPPED_WORD = 0.5
+
+_LEAST_SPELLING = 85
+_LEAST_COSINE = 0.6
+_OPPOSITE_PREPOSITIONS = ({"from"}, {"to", "into"})
+
+
+class Likeness(NamedTuple):
+    confidence: float
+    shared: frozenset[str] = frozenset()
+    unexplained: tuple[str, ...] = ()
+    counts: bool = False
+
+
+_UNLIKE = Likeness(0.0)
+
+
+class Comparer:
+    """Compares wordings with one template's."""
+
+    def __init__(self, template: Template, words: Sequence[str], graph: Graph) -> None:
+        self.template, self.words, self.lexicon = template, words, lexicon_of(graph)
+        self.places = [index for index, word in enumerate(words) if is_slot(word)]
+
+    def compare(
+        self, words: Sequence[str], places: Sequence[int], names: Collection[str]
+    ) -> Likeness:
+        """`places` says where in `words` each slot is, and `names` which stems look like names."""
+        taught, asked = wants(self.words), wants(words)
+        counts = asked == Wants.COUNT and taught in (Wants.THING, Wants.PERSON)
+        confidence = _REWORDED * (1 if counts else _agreement(taught, asked))
+        if not confidence or _operators(self.words) != _operators(words):
+            return _UNLIKE
+        if self._is_reversed(
+            words, places, either_way=asked == taught and asked in (Wants.PLACE, Wants.TIME)
+        ):
+            return _UNLIKE
+        missing, extra = _content(self.words), _content(words)
+        shared = frozenset(self._strike_shared(missing, extra, words))
+        if not shared or counts and not is_countable(self.template.sparql):
+            return _UNLIKE
+        if any(stem(words[index]) in names for index in extra if not is_light(words[index])):
+            return _UNLIKE
+        cost, unexplained = self._differences(missing, extra, words, shared)
+        return Likeness(confidence * cost, shared, unexplained, counts)
+
+    def _is_reversed(self, words: Sequence[str], places: Sequence[int], either_way: bool) -> bool:
+        for slot, own, other in zip(self.template.slots, self.places, places, strict=True):
+            before = {self.words[own - 1], words[other - 1]} if own and other else set()
+            if all(before & side for side in _OPPOSITE_PREPOSITIONS):
+                return True
+            is_paired = "and" in self.words[max(own - 1, 0) : own + 2]
+            if slot.kind == "entity" and not is_paired and not either_way:
+                roles = {role(self.words, own), role(words, other)}
+                if len(roles) == 2 and None not in roles:
+                    return True
+        return False
+
+    def _strike_shared(
+        self, missing: list[int], extra: list[int], words: Sequence[str]
+    ) -> list[str]:
+        """Take the words that both have, misspelt or not, out of both lists."""
+        shared = []
+        for least in (100, _LEAST_SPELLING):
+            for own in list(missing):
+                wanted = stem(self.words[own])
+                for other in extra:
+                    if fuzz.ratio(wanted, stem(words[other])) >= least and (
+                        least == 100 or not self.lexicon.is_name([words[other]])
+                    ):
+                        missing.remove(own)
+                        extra.remove(other)
+                        shared.append(wanted)
+                        break
+        return shared
+
+    def _differences(
+        self, missing: list[int], extra: list[int], words: Sequence[str], shared: Collection[str]
+    ) -> tuple[float, tuple[str, ...]]:
+        own_noun, noun = focus(self.words), focus(words)
+        has_core = any(not is_light(word) for word in self.words if stem(word) in shared)
+        gone = [i for i in missing if not (has_core and is_light(self.words[i]))]
+        spare_verbs = len(missing) - len(gone)
+        new = [index for index in extra if not is_light(words[index])]
+        cost, unexplained = _LIGHT_WORD ** (spare_verbs + len(extra) - len(new)), []
+        for index in new:
+            word = words[index]
+            is_noun = index == noun
+            same = [
+                o
+                for o in gone
+                if self._are_synonyms(self.words[o], word, is_noun and o == own_noun)
+            ]
+            if same:
+                gone.remove(same[0])
+                cost *= _SYNONYM
+                continue
+            if is_noun and (stem(word),) in self._query_names:
+                cost *= _SYNONYM
+                continue
+            unexplained.append(word)
+            if is_noun and own_noun not in gone and not self._is_in_compound(words, index, shared):
+                cost *= _UNCHECKED_NOUN
+            elif spare_verbs and not self._is_in_compound(words, index, shared):
+                cost, spare_verbs = cost * _OTHER_VERB, spare_verbs - 1
+            else:
+                # A word that the graph knows asks for something that the template does not.
+                cost *= 0 if self.lexicon.is_name([word]) else _UNKNOWN_WORD
+        for index in gone:
+            if self._is_in_compound(self.words, index, shared):
+                return 0, ()  # A "grandparent" is not an "academic grandparent".
+            is_implied = index == own_noun and len(shared) > 1
+            cost *= _SYNONYM if is_implied and noun not in new else _DROPPED_WORD
+        return cost, tuple(unexplained)
+
+    def _is_in_compound(self, words: Sequence[str], index: int, shared: Collection[str]) -> bool:
+        """Whether the word stands right beside one of the template's, as a noun beside a noun."""
+        beside = [*words[max(index - 1, 0) : index], *words[index + 1 : index + 2]]
+        if index == focus(words) and (
+            words[index].endswith("s") or self._is_verb(words, index + 1)
+        ):
+            return False
+        return any(stem(word) in shared and not is_light(word) for word in beside)
+
+    def _is_verb(self, words: Sequence[str], index: int) -> bool:
+        return index < len(words) and words[index].endswith("ed")
+
+    @cached_property
+    def _relation_names(self) -> list[set[tuple[str, ...]]]:
+        iris = {in_form(iri, WDT) for _, iri in lex_query(self.template.sparql).iris()}
+        return [self.lexicon.names(iri) for iri in iris]
+
+    @cached_property
+    def _query_names(self) -> set[tuple[str, ...]]:
+        return set[tuple[str, ...]]().union(*self._relation_names)
+
+    def _are_synonyms(self, own: str, other: str, are_nouns: bool) -> bool:
+        """Two names of one relation of the query, or like nouns for what is wanted."""
+        pair = {(stem(own),), (stem(other),)}
+        if any(pair <= names for names in self._relation_names):
+            return True
+        is_free = are_nouns or not self.lexicon.is_name([other])
+        return are_nouns and is_free and float(_vector(own) @ _vector(other)) >= _LEAST_COSINE
+
+
+def _agreement(taught: Wants, asked: Wants) -> float:
+    if taught == asked:
+        return 1
+    other = ({taught, asked} - {Wants.THING}) if Wants.THING in (taught, asked) else set()
+    return 1 if other == {Wants.PERSON} else _OTHER_QUESTION_WORD if other == {Wants.PLACE} else 0
+
+
+def _operators(words: Sequence[str]) -> Counter[str]:
+    return Counter(filter(None, map(operator_of, words)))
+
+
+def _content(words: Sequence[str]) -> list[int]:
+    return [index for index, word in enumerate(words) if is_content(word)]
+
+
+@lru_cache(2000)
+def _vector(word: str) -> Floats:
+    vector: Floats = load_encoder().encode([word])[0]
+    return vector
