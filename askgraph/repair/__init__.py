@@ -1,0 +1,1 @@
+"""The choices with which someone who knows no SPARQL repairs a reading."""
