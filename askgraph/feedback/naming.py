@@ -63,7 +63,7 @@ def named_entities(
     if unnamed := [iri for iri in entities if all(iri != named.iri for named in chosen)]:
         choose(list(_by_label(question, unnamed, view)))
     unnamed = [iri for iri in entities if all(iri != named.iri for named in chosen)]
-    taken = [(span.start, span.end) for span in (*chosen, *values)]
+    taken = [(n.start, n.end) for n in chosen] + [(v.start, v.end) for v in values]
     unnamed = [iri for iri in unnamed if not _is_class(lexed, iri, view)]
     choose(_left_over(question, unnamed, taken, view))
     return chosen

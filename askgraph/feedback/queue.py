@@ -16,7 +16,7 @@ from askgraph.feedback.store import FeedbackStore, insert, set_state
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
-ItemState = Literal["open", "claimed", "done", "accepted"]
+ItemState = Literal["open", "claimed", "done", "accepted", "returned"]
 CLAIM_LASTS = timedelta(hours=2)
 """After this long, a question that was left on someone's screen may go to someone else."""
 
@@ -41,10 +41,11 @@ SELECT question, sum(weight) AS priority FROM (
 _NEXT = """
 SELECT queue.* FROM queue LEFT JOIN skips ON item = id AND skips.annotator = :annotator
 WHERE graph = :graph AND (
-    state = 'open' OR state = 'claimed' AND (queue.annotator = :annotator OR changed < :lapsed)
+    state = 'open'
+    OR state IN ('claimed', 'returned') AND (queue.annotator = :annotator OR changed < :lapsed)
 )
-ORDER BY state = 'claimed' AND queue.annotator = :annotator DESC, skips.at,
-    iif(state = 'claimed' AND queue.annotator = :annotator, changed, '') DESC, priority DESC, id
+ORDER BY iif(queue.annotator = :annotator, 2 * (state = 'claimed') + (state = 'returned'), 0) DESC,
+    skips.at, priority DESC, id
 LIMIT 1
 """
 
@@ -156,6 +157,11 @@ class Queue:
             if correction_id is not None:
                 set_state(db, correction_id, "undone", annotator)
             db.table("skips").delete_where("item = ? AND annotator = ?", [item_id, annotator])
+            db.execute(
+                "UPDATE queue SET state = 'open' WHERE graph = ? AND state = 'claimed'"
+                " AND annotator = ?",
+                [self.graph, annotator],
+            )
             return self._update(db, item_id, state="claimed", annotator=annotator)
 
     def items(self, *states: ItemState) -> list[Item]:
@@ -175,11 +181,7 @@ class Queue:
             assert item.correction is not None
             set_state(db, item.correction, "undone", reviewer)
             db.table("skips").delete_where("item = ?", [item.id])
-            # It is dated as old as a claim may be fresh, so as not to replace what is on screen.
-            changed = (datetime.now(UTC) - CLAIM_LASTS / 2).isoformat(timespec="microseconds")
-            self._update(
-                db, item.id, state="claimed", reviewer=reviewer, note=note, changed=changed
-            )
+            self._update(db, item.id, state="returned", reviewer=reviewer, note=note)
 
     def progress(self) -> Progress:
         items = self.items()

@@ -49,7 +49,7 @@ def _nearby(slot: Slot) -> list[tuple[str, str]]:
 def _similar_entities(slot: Slot, view: View) -> list[tuple[str, str]]:
     """Entities of the same class that have the same relations, the best-connected first."""
     spell = Speller(view.graph.dialect)
-    lines = []
+    lines: list[str] = []
     for number, (relation, inverse) in enumerate(map(to_step, slot.steps[:2])):
         ends = (f"?other{number}", "?thing") if inverse else ("?thing", f"?other{number}")
         triple = f"{ends[0]} {spell.iri(relation)} {ends[1]}"

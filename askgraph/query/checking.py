@@ -157,4 +157,5 @@ def _located(
         complaint = f"{rule[1].strip()}." if rule else "the query ends too soon. Is a } missing?"
         return QueryError(complaint, sparql, len(sparql))
     culprit = lexemes[index]
-    return QueryError(f"{culprit.text[:40]} is not expected here.", sparql, culprit.start)
+    shown = culprit.text[:40] if culprit.text.isprintable() else ascii(culprit.text[:40])
+    return QueryError(f"{shown} is not expected here.", sparql, culprit.start)

@@ -38,9 +38,9 @@ def with_standard_labels(sparql: str) -> str:
         wanted = _named(lexemes[first:last]) or _automatic(lexemes, first, closing)
         last += lexemes[last + 1].text == "."
         sparql = (
-            sparql[: lexemes[first].start].rstrip(" ")
-            + ("" if lexemes[first - 1].text in ("{", "}", ".") else " .")
-            + sparql[lexemes[last].end : lexemes[closing].start]
+            sparql[: lexemes[first].start]
+            + ("" if lexemes[first - 1].text in ("{", "}", ".") else ".")
+            + sparql[lexemes[last].end : lexemes[closing].start].rstrip()
             + "".join(_binding(*labelled) for labelled in wanted)
             + sparql[lexemes[closing].start :]
         )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 _LOCAL_CHARACTER = r"(?:[\w:\u00b7\u0300-\u036f-]|%[0-9A-Fa-f]{2}|\\[_~.!$&'()*+,;=/?#@%-])"
 _TERMINALS = {
-    "space": r"\s+|#[^\r\n]*",
+    "space": r"[ \t\r\n]+|#[^\r\n]*",
     "iri": r"<(?:[^<>\"{}|^`\\\x00-\x20]|\\[uU])*+>",
     "string": "|".join(
         [rf"{q * 3}(?:[^{q}\\]|\\.|{q}(?!{q * 2}))*+{q * 3}" for q in "\"'"]
