@@ -5,6 +5,8 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
+from askgraph.errors import AskgraphError
+
 _PACKAGE = Path(__file__).resolve().parent
 _BUNDLED_APP = _PACKAGE / "app"
 
@@ -26,6 +28,31 @@ def home() -> Path:
 
 def default_graph() -> str:
     return setting("GRAPH", "sample")
+
+
+def _number_setting(name: str, default: float) -> float:
+    try:
+        number = float(setting(name, str(default)))
+    except ValueError:
+        number = -1
+    if not 0 <= number <= 1e6:
+        raise AskgraphError(f"ASKGRAPH_{name} must be a number from 0 to 1000000.")
+    return number
+
+
+def deadline() -> float:
+    """Seconds for all of one question's requests to an endpoint."""
+    return _number_setting("DEADLINE", 15)
+
+
+def cache_seconds() -> float:
+    """How long an endpoint's replies are reused. Zero turns the cache off."""
+    return _number_setting("CACHE_DAYS", 7) * 86_400
+
+
+def cache_bytes() -> int:
+    """The most that the cache of one remote graph may hold."""
+    return round(_number_setting("CACHE_MB", 200) * 1e6)
 
 
 def encoder_folder() -> Path | None:

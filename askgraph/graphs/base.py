@@ -1,15 +1,16 @@
 """What the linker, the parsers and the pipeline need from a graph, wherever it is stored."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from pathlib import Path
 from typing import NamedTuple
 
+from askgraph.graphs.details import Details, Source
 from askgraph.graphs.edges import EdgeIndex, Ids
 from askgraph.query.dialects import WDT, Dialect, in_form, schema_name
-from askgraph.query.model import Term
+from askgraph.query.model import Query, Step, Term
 
 
 class NameKind(IntEnum):
@@ -49,6 +50,12 @@ class Table:
     rows: tuple[tuple[Term | None, ...], ...]
     complete: bool = True
 
+    def named_rows(self) -> Iterator[dict[str, Term]]:
+        """Each row's bound cells, by variable."""
+        for row in self.rows:
+            cells = zip(self.columns, row, strict=True)
+            yield {column: cell for column, cell in cells if cell is not None}
+
 
 class View(ABC):
     """One question's window on a graph. Each call is at most one round trip to an endpoint."""
@@ -56,6 +63,12 @@ class View(ABC):
     graph: "Graph"
     edges: EdgeIndex
     """The edges known so far. `fetch` may replace it; node and step ids stay valid."""
+    is_sampled = False
+    """Whether `edges` is only a sample, so that a set may grow with each `fetch`."""
+    gaps: Sequence[str] = ()
+    """Failures that the question went on without. With any, finding nothing proves nothing."""
+    age: float | None = None
+    """Seconds since the endpoint's last reply was cached, if it came from the cache."""
 
     @abstractmethod
     def look_up(self, texts: Sequence[str]) -> Mapping[str, Sequence[Match]]:
@@ -74,8 +87,11 @@ class View(ABC):
         """The terms that these ids stand for, in the same order."""
 
     @abstractmethod
-    def fetch(self, node_sets: Sequence[Ids]) -> None:
-        """Bring the edges of these sets of nodes into `edges`; large sets may be sampled."""
+    def fetch(self, node_sets: Sequence[Ids], likely: Iterable[tuple[Term, Step]] = ()) -> None:
+        """Bring the edges of these sets of nodes into `edges`; large sets may be sampled.
+
+        The first of the `likely` steps are tried one by one, as a sample of a hub may miss them.
+        """
 
     @abstractmethod
     def captions(self, terms: Iterable[Term]) -> Mapping[Term, Caption]:
@@ -84,6 +100,14 @@ class View(ABC):
     @abstractmethod
     def run(self, sparql: str, max_rows: int) -> Table:
         """Run a query that the printer wrote. More than `max_rows` rows make it incomplete."""
+
+    def answer(self, query: Query, sparql: str, max_rows: int) -> Table:
+        """`run`, for the SPARQL of this query. An endpoint brings captions and details along."""
+        return self.run(sparql, max_rows)
+
+    @abstractmethod
+    def details(self, entities: Sequence[Term], sources: Sequence[Source]) -> Details:
+        """The places and pictures of the entities, and the precisions and units of the sources."""
 
 
 class Graph(ABC):

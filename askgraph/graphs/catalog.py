@@ -22,6 +22,7 @@ from askgraph.graphs.manifest import (
     read_manifest,
     write_manifest,
 )
+from askgraph.graphs.remote.endpoint import built_in_endpoints
 from askgraph.query.dialects import DIALECTS, WIKIDATA, Dialect
 
 SAMPLE = "sample"
@@ -37,21 +38,17 @@ class Listing(NamedTuple):
     is_built_in: bool = False
 
 
-def _built_in_endpoints() -> dict[str, Manifest]:
-    return {}
-
-
 def open_graph(name: str) -> Graph:
     folder = graph_folder(name)
     name = folder.name
     if name == SAMPLE:
         manifest: Manifest | None = _loaded_sample(folder)
     else:
-        manifest = _built_in_endpoints().get(name) or read_manifest(folder)
+        manifest = built_in_endpoints().get(name) or read_manifest(folder)
     if manifest is None:
         raise _unknown(name)
     if manifest.endpoint is not None:
-        return _open_endpoint(name, folder, manifest.endpoint)
+        return _open_endpoint(name, folder, manifest)
     dialect = DIALECTS[manifest.dialect]
     try:
         return EmbeddedGraph(name, manifest.title, dialect, folder, folder / manifest.data)
@@ -61,8 +58,10 @@ def open_graph(name: str) -> Graph:
         ) from error
 
 
-def _open_endpoint(name: str, folder: Path, endpoint: dict[str, Any]) -> Graph:
-    raise AskgraphError("Endpoints are not available.")
+def _open_endpoint(name: str, folder: Path, manifest: Manifest) -> Graph:
+    from askgraph.graphs.remote.graph import RemoteGraph  # Its HTTP client is slow to import.
+
+    return RemoteGraph(name, folder, manifest)
 
 
 def load_graph(name: str, files: Sequence[Path], dialect: Dialect | None = None) -> Manifest:
@@ -93,7 +92,7 @@ def remove_graph(name: str) -> None:
 def list_graphs() -> list[Listing]:
     """The built-in graphs, then the user's. Nothing is loaded, opened or contacted."""
     listings = [Listing(SAMPLE, _SAMPLE_TITLE, WIKIDATA.name, "works offline", is_built_in=True)]
-    listings += [_listing(name, manifest) for name, manifest in _built_in_endpoints().items()]
+    listings += [_listing(name, manifest) for name, manifest in built_in_endpoints().items()]
     for path in sorted(graphs_folder().glob(f"*/{MANIFEST_FILE}")):
         name = path.parent.name
         try:
@@ -113,7 +112,7 @@ def own_folder(name: str) -> Path:
 
 
 def _is_built_in(name: str) -> bool:
-    return name == SAMPLE or name in _built_in_endpoints()
+    return name == SAMPLE or name in built_in_endpoints()
 
 
 def _unknown(name: str) -> AskgraphError:

@@ -5,17 +5,29 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
+from typing import cast
 
 from pyoxigraph import Literal, NamedNode, QueryBoolean, QuerySolutions, Store
 
 from askgraph.graphs.base import Caption, Graph, Match, Relation, Table, View
+from askgraph.graphs.details import (
+    PRECISION,
+    UNIT,
+    Details,
+    Source,
+    annotations_query,
+    shown_predicates,
+)
 from askgraph.graphs.edges import EdgeIndex, Ids
 from askgraph.graphs.indexing import VOCABULARY_FILE
 from askgraph.graphs.names import NameIndex
 from askgraph.query.dialects import Dialect, local_name
-from askgraph.query.model import Term
+from askgraph.query.model import Step, Term
+from askgraph.query.sparql import Speller
 
 STORE_FOLDER = "store"
+_MOST_DETAILED = 200
+_MOST_ANNOTATED = 2000
 
 
 class EmbeddedGraph(Graph):
@@ -39,6 +51,15 @@ class EmbeddedGraph(Graph):
             for predicate, (label, aliases, description) in stored.items()
         }
 
+    @cached_property
+    def detail_predicates(self) -> set[str]:
+        """Those that the graph uses, so that no answer waits for details that are not there."""
+        return {
+            predicate
+            for predicate in (PRECISION, UNIT, *shown_predicates(self.dialect))
+            if next(self.store.quads_for_pattern(None, NamedNode(predicate), None), None)
+        }
+
 
 class EmbeddedView(View):
     graph: EmbeddedGraph
@@ -58,7 +79,7 @@ class EmbeddedView(View):
     def terms(self, nodes: Ids) -> list[Term]:
         return self.graph.names.terms(nodes.tolist())
 
-    def fetch(self, node_sets: Sequence[Ids]) -> None:
+    def fetch(self, node_sets: Sequence[Ids], likely: Iterable[tuple[Term, Step]] = ()) -> None:
         """Every edge is in the index already."""
 
     def captions(self, terms: Iterable[Term]) -> Mapping[Term, Caption]:
@@ -68,6 +89,20 @@ class EmbeddedView(View):
 
     def run(self, sparql: str, max_rows: int) -> Table:
         return to_table(self.graph.store.query(sparql), max_rows)
+
+    def details(self, entities: Sequence[Term], sources: Sequence[Source]) -> Details:
+        graph, details = self.graph, Details()
+        for predicate in map(NamedNode, graph.detail_predicates - {PRECISION, UNIT}):
+            for entity in entities[:_MOST_DETAILED]:
+                assert isinstance(entity, NamedNode)
+                if quad := next(graph.store.quads_for_pattern(entity, predicate, None), None):
+                    details.facts.setdefault(entity, {})[predicate.value] = cast(Term, quad.object)
+        if graph.detail_predicates & {PRECISION, UNIT}:
+            spell = Speller(graph.dialect)
+            if select := annotations_query(sources, spell):
+                for row in self.run(spell.with_prefixes(select), _MOST_ANNOTATED).named_rows():
+                    details.annotate(row)
+        return details
 
 
 def unlabelled(term: Term) -> Caption:

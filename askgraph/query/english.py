@@ -117,8 +117,8 @@ class _Wording:
                 return f"that is {'not ' * negated}{article} {label}"
             case Among(things, negated):
                 return f"{'other than' if negated else 'that is'} {self._either(things)}"
-            case Compare(step, operator, float() | int() as number, is_year):
-                amount = f"{number:.0f}" if is_year else f"{number:,.15g}"
+            case Compare(step, operator, float() | int() as number, is_year, unit):
+                amount = f"{number:.0f}" if is_year else f"{number:,.15g} {unit}".rstrip()
                 comparison = (_TIMES if is_year else _AMOUNTS)[operator]
                 return f"whose {self._label(step)} is {comparison} {amount}"
             case Compare(step, operator, other):

@@ -10,7 +10,7 @@ A Wikidata statement is a thing like any other, so qualifiers need no operations
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal as OneOf
 from typing import NamedTuple
 
@@ -91,6 +91,8 @@ class Compare:
     operator: Operator
     bound: float | Term
     is_year: bool = False
+    unit: str = ""
+    """Of the number, as the question has it: "km", "square miles"."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,7 +136,7 @@ class Query:
     columns: tuple[Measure, ...] = ()
 
     def then(self, *operations: Operation) -> "Query":
-        return replace(self, operations=self.operations + operations)
+        return Query(self.start, self.operations + operations, self.head, self.columns)
 
     def steps(self) -> Iterator[Step]:
         """Every step that the query takes or tests."""

@@ -8,10 +8,14 @@ from pyoxigraph import Literal, NamedNode
 from askgraph.query.dialects import (
     END_TIME,
     POINT_IN_TIME,
+    PS,
     START_TIME,
     WIKIBASE,
+    WIKIDATA,
     XSD,
     Dialect,
+    P,
+    in_form,
 )
 from askgraph.query.model import (
     Among,
@@ -24,12 +28,14 @@ from askgraph.query.model import (
     Measure,
     NameMatches,
     Operation,
+    Operator,
     Query,
     Step,
     Term,
     Top,
     leads_to_statement,
 )
+from askgraph.query.units import in_standard_units, may_have_unit
 
 _SAFE_LOCAL_NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_-]*")
 _ANSWER = "?answer"
@@ -77,15 +83,20 @@ def to_sparql(query: Query, dialect: Dialect) -> str:
       <http://dbpedia.org/resource/Washington,_D.C.> dbo:mayor ?answer .
     }
     """
-    return _Printer(query, dialect).text()
+    spell = Speller(dialect)
+    return spell.with_prefixes(to_subquery(query, spell))
+
+
+def to_subquery(query: Query, spell: Speller) -> str:
+    """The query without its prefixes, to be part of one that `spell` writes."""
+    return _Printer(query, spell).text()
 
 
 class _Printer:
     """Adds the lines of one operation after another, about `self.thing`."""
 
-    def __init__(self, query: Query, dialect: Dialect) -> None:
-        self.query, self.dialect = query, dialect
-        self.spell = Speller(dialect)
+    def __init__(self, query: Query, spell: Speller) -> None:
+        self.query, self.spell, self.dialect = query, spell, spell.dialect
         self.lines: list[str] = []
         self.counts: dict[str, int] = {}
         self.moves_left = sum(isinstance(op, Follow | Instances) for op in query.operations)
@@ -104,7 +115,7 @@ class _Printer:
             self._add(operation)
         if query.head != "list" or query.columns:
             self._close_ordering()
-        return self.spell.with_prefixes("\n".join(self._head()))
+        return "\n".join(self._head())
 
     def _head(self) -> list[str]:
         if self.query.head == "ask":
@@ -137,7 +148,7 @@ class _Printer:
     def _close_ordering(self) -> None:
         """Whatever follows a LIMIT needs it in a subquery."""
         if self.ordering:
-            self.lines = ["{", *(f"  {line}" for line in self._ordered_block()), "}"]
+            self._nest(self._ordered_block())
             self.ordering = ""
 
     def _variable(self, name: str) -> str:
@@ -154,14 +165,26 @@ class _Printer:
         subject, value = (target, source) if step.inverse else (source, target)
         return f"{subject} {self.spell.relation(step.relation)} {value} ."
 
-    def _instance(self, thing: str, cls: Term | str) -> str:
-        kind, parent = map(self.spell.iri, (self.dialect.instance_of, self.dialect.subclass_of))
-        name = cls if isinstance(cls, str) else self.spell.term(cls)
-        return f"{thing} {kind}/{parent}* {name} ."
+    def _is_a(self, thing: str, cls: str) -> list[str]:
+        # Given one path, Oxigraph walks the class tree again for every thing, for up to a minute.
+        kind = self._variable("class")
+        parent = self.spell.iri(self.dialect.subclass_of)
+        return [
+            self._edge(thing, Step(self.dialect.instance_of), kind),
+            f"{{ SELECT DISTINCT {kind} WHERE {{ {kind} {parent}* {cls} }} }}",
+        ]
 
-    def _is_a(self, thing: str, cls: Term, negated: bool = False) -> str:
-        # As a filter, the class tree is walked up from each thing, not down from a vast class.
-        return f"FILTER {'NOT ' * negated}EXISTS {{ {self._instance(thing, cls)} }}"
+    def _instances(self) -> None:
+        self.moves_left -= 1
+        classes, self.thing = self.thing, self._next_thing("item")
+        kind, parent = self._variable("class"), self.spell.iri(self.dialect.subclass_of)
+        self.lines.append(f"{kind} {parent}* {classes} .")
+        self.lines.append(self._edge(self.thing, Step(self.dialect.instance_of), kind))
+        if self.query.operations[1:] or self.query.columns:
+            self._nest(self._block(f"SELECT DISTINCT {self.thing} WHERE"))
+
+    def _nest(self, subquery: list[str]) -> None:
+        self.lines = ["{", *(f"  {line}" for line in subquery), "}"]
 
     def _add(self, operation: Operation) -> None:
         thing, lines = self.thing, self.lines
@@ -169,13 +192,12 @@ class _Printer:
             case Follow(step):
                 self._follow(step)
             case Instances():
-                self.moves_left -= 1
-                self.thing = self._next_thing("item")
-                lines.append(self._instance(self.thing, thing))
+                self._instances()
             case Has(path, targets, negated):
                 self._has(path, targets, negated)
             case IsA(cls, negated):
-                lines.append(self._is_a(thing, cls, negated))
+                test = self._is_a(thing, self.spell.term(cls))
+                lines += [f"MINUS {{ {' '.join(test)} }}"] if negated else test
             case Among(things, negated):
                 listed = ", ".join(map(self.spell.term, things))
                 lines.append(f"FILTER({thing} {'NOT ' * negated}IN ({listed}))")
@@ -184,10 +206,11 @@ class _Printer:
             case During(first_year, last_year):
                 self._during(first_year, last_year)
             case NameMatches(text, at_start):
-                name, test = self._variable("name"), "STRSTARTS" if at_start else "CONTAINS"
-                lines.append(self._edge(thing, Step(self.dialect.labels[0]), name))
-                lines.append(f"FILTER({test}(LCASE(STR({name})), {Literal(text.lower())}))")
-                lines.append(_in_english(name))
+                name, function = self._variable("name"), "STRSTARTS" if at_start else "CONTAINS"
+                label = self._edge(thing, Step(self.dialect.labels[0]), name)
+                holds = f"FILTER({function}(LCASE(STR({name})), {Literal(text.lower())}))"
+                # As a plain pattern, Oxigraph would begin by reading every label in the graph.
+                lines.append(f"FILTER EXISTS {{ {label} {holds} {_in_english(name)} }}")
             case Top():
                 self._top(operation)
 
@@ -216,49 +239,113 @@ class _Printer:
         value = self._variable("value")
         lines = [self._edge(self.thing, measure.step, value)]
         if measure.of_class is not None:
-            lines.append(self._is_a(value, measure.of_class))
+            lines += self._is_a(value, self.spell.term(measure.of_class))
         return value, lines
 
-    def _ordinal(self, thing: str, step: Step) -> str:
-        """Add the thing's value for sorting and comparing, and return its expression."""
+    def _value(self, thing: str, step: Step) -> str:
         value = self._variable("value")
         self.lines.append(self._edge(thing, step, value))
         return value
 
+    def _standard(self, thing: str, step: Step, value: str) -> str:
+        """Add the same quantity in a standard unit, which only convertible ones have."""
+        claim, node, amount = map(self._variable, ("claim", "quantity", "standard"))
+        forms = (P, PS, PS + "value-normalized/")
+        stated, plain, normalised = (self.spell.iri(in_form(step.relation, f)) for f in forms)
+        self.lines.append(
+            f"OPTIONAL {{ {thing} {stated} {claim} . {claim} {plain} {value} ; {normalised} {node} ."
+            f" {node} {self.spell.iri(WIKIBASE + 'quantityAmount')} {amount} }}"
+        )
+        return amount
+
+    def _ordinal(self, thing: str, step: Step) -> str:
+        """Add the thing's value for sorting and comparing, and return its expression."""
+        value = self._value(thing, step)
+        if not may_have_unit(step.relation):
+            return value
+        return f"COALESCE({self._standard(thing, step, value)}, {value})"
+
     def _compare(self, compare: Compare) -> None:
-        value, bound = self._ordinal(self.thing, compare.step), compare.bound
-        if isinstance(bound, int | float):
-            other = format(Decimal(repr(bound)).normalize(), "f")
-            value = f"YEAR({value})" if compare.is_year else value
-        else:
-            other = self._ordinal(self.spell.term(bound), compare.step)
-        self.lines.append(f"FILTER({value} {compare.operator} {other})")
+        step, sign, bound = compare.step, compare.operator, compare.bound
+        if not isinstance(bound, int | float):
+            value, other = (self._ordinal(t, step) for t in (self.thing, self.spell.term(bound)))
+            self.lines.append(f"FILTER({value} {sign} {other})")
+            return
+        value = self._value(self.thing, step)
+        if compare.is_year:
+            self.lines.append(f"FILTER({self._in_year(value, sign, int(bound))})")
+            return
+        test = f"{value} {sign} {_number(Decimal(repr(bound)))}"
+        # Without a unit in the question, the number is compared with the value as it is stated.
+        converted = in_standard_units(bound, compare.unit)
+        if converted is not None and may_have_unit(step.relation):
+            standard = self._standard(self.thing, step, value)
+            test = f"IF(BOUND({standard}), {standard} {sign} {_number(converted)}, {test})"
+        # To Virtuoso, any text is greater than any number.
+        self.lines.append(f"FILTER(isNumeric({value}) && {test})")
+
+    def _is_date(self, value: str) -> str:
+        if self.dialect is WIKIDATA:
+            return f"DATATYPE({value}) = {self.spell.iri(XSD + 'dateTime')}"
+        names = ("date", "dateTime", "gYear", "gYearMonth")
+        return f"DATATYPE({value}) IN ({', '.join(self.spell.iri(XSD + n) for n in names)})"
+
+    def _year(self, value: str) -> str:
+        """Not YEAR(): on Virtuoso, one malformed or missing date fails the whole query."""
+        digits = f'REPLACE(STR({value}), "^(-?[0-9]+)[-+Z].*", "$1")'
+        return f"{self.spell.iri(XSD + 'integer')}({digits})"
+
+    def _new_year(self, year: int) -> str:
+        lexical = f"{'-' * (year < 0)}{abs(year):04}-01-01T00:00:00Z"
+        return self.spell.term(Literal(lexical, datatype=NamedNode(XSD + "dateTime")))
+
+    def _in_year(self, value: str, sign: Operator, year: int) -> str:
+        if self.dialect is not WIKIDATA:
+            return f"{self._year(value)} {sign} {year}"
+        # Its dates are all of one type, and a range of them is cheap.
+        tests = [self._is_date(value)]
+        if sign in ("=", ">=", ">"):
+            tests.append(f"{value} >= {self._new_year(year + (sign == '>'))}")
+        if sign in ("=", "<=", "<"):
+            tests.append(f"{value} < {self._new_year(year + (sign != '<'))}")
+        return " && ".join(tests)
 
     def _during(self, first_year: int, last_year: int) -> None:
         start, end, point = map(self._variable, ("start", "end", "point"))
         for relation, variable in ((START_TIME, start), (END_TIME, end), (POINT_IN_TIME, point)):
             self.lines.append(f"OPTIONAL {{ {self._edge(self.thing, Step(relation), variable)} }}")
+        first = self._new_year(first_year)
+        ended = f"COALESCE({end}, {point}, {first})"
         self.lines += [
-            f"FILTER(YEAR(COALESCE({start}, {point})) <= {last_year})",
-            f"FILTER(COALESCE(YEAR(COALESCE({end}, {point})), {first_year}) >= {first_year})",
+            f"FILTER({self._in_year(f'COALESCE({start}, {point})', '<=', last_year)})",
+            f"FILTER({ended} >= {first} || !isLiteral({ended}))",
         ]
 
     def _top(self, top: Top) -> None:
         if top.measure is not None and top.measure.count:
             value, lines = self._measure(top.measure)
             self.lines += lines
-            key = f"COUNT(DISTINCT {value})"
+            keys = [f"COUNT(DISTINCT {value})"]
         else:
-            value = self._ordinal(self.thing, top.measure.step) if top.measure else self.thing
+            value_of = self._value if top.by_date else self._ordinal
+            value = value_of(self.thing, top.measure.step) if top.measure else self.thing
             # Dates and numbers do not sort together, and unknown values are not literals.
-            year = f"YEAR({value})" if top.by_date else value
-            self.lines.append(f"FILTER(isNumeric({year}))")
-            key = f"{'MAX' if top.descending else 'MIN'}({value})"
+            test = self._is_date(value) if top.by_date else f"isNumeric({value})"
+            self.lines.append(f"FILTER({test})")
+            is_mixed = top.by_date and self.dialect is not WIKIDATA  # Nor do days and years.
+            parts = (self._year(value), f"STR({value})") if is_mixed else (value,)
+            keys = [f"{'MAX' if top.descending else 'MIN'}({part})" for part in parts]
+        order = " ".join(f"{'DESC' if top.descending else 'ASC'}({key})" for key in keys)
         self.ordering = (
-            f"GROUP BY {self.thing} ORDER BY {'DESC' if top.descending else 'ASC'}({key})"
+            f"GROUP BY {self.thing} ORDER BY {order}"
             f" LIMIT {top.limit}" + (f" OFFSET {top.offset}" if top.offset else "")
         )
 
 
+def _number(number: Decimal) -> str:
+    return format(number.normalize(), "f")
+
+
 def _in_english(text: str) -> str:
-    return f'FILTER(LANG({text}) = "en" || LANG({text}) = "")'
+    # One test, as QLever times out on alternatives. Many of Wikidata's names are only in "mul".
+    return f'FILTER(REGEX(LANG({text}), "^(en|mul)?$"))'

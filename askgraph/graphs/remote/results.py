@@ -1,0 +1,59 @@
+"""Reads SPARQL JSON results, in each engine's variety."""
+
+import re
+from typing import Any
+
+from pyoxigraph import BlankNode, Literal, NamedNode
+
+from askgraph.graphs.base import Table
+from askgraph.query.dialects import XSD
+from askgraph.query.model import Term
+
+Row = dict[str, Term]
+
+_VIRTUOSO_ASK = ["__ASK_RETVAL"]
+_DATES = {XSD + name for name in ("date", "dateTime", "gYear", "gYearMonth")}
+_SHORT_YEAR = re.compile(r"^-(\d{1,3})(?!\d)")
+
+
+def read_table(document: Any, complete: bool) -> Table:
+    """Raises KeyError, TypeError or ValueError if the document is not a query's results."""
+    if "boolean" in document:
+        return _verdict({True: True, False: False}[document["boolean"]])
+    columns, bindings = document["head"]["vars"], document["results"]["bindings"]
+    if columns == _VIRTUOSO_ASK:
+        return _verdict(bool(bindings))
+    rows = tuple(
+        tuple(_term(binding[column]) if column in binding else None for column in columns)
+        for binding in bindings
+    )
+    return Table(tuple(columns), rows, complete)
+
+
+def _verdict(holds: bool) -> Table:
+    return Table(("answer",), ((Literal(holds),),))
+
+
+def _term(cell: dict[str, str]) -> Term:
+    kind, value = cell["type"], cell["value"]
+    if kind == "bnode":
+        return BlankNode("b" + value.encode().hex())  # Virtuoso's labels are not valid ones.
+    try:
+        if kind == "uri":
+            return NamedNode(value)
+        if language := cell.get("xml:lang"):
+            return Literal(value, language=language)
+        if datatype := cell.get("datatype"):
+            return Literal(_standard_form(value, datatype), datatype=NamedNode(datatype))
+    except ValueError:
+        pass  # Real graphs hold malformed IRIs and language tags. As text they can still be shown.
+    return Literal(str(value))
+
+
+def _standard_form(value: str, datatype: str) -> str:
+    """Virtuoso writes true as 1, and the year -44 as -044."""
+    if datatype == XSD + "boolean":
+        return {"1": "true", "0": "false"}.get(value, value)
+    if datatype in _DATES:
+        return _SHORT_YEAR.sub(lambda year: "-" + year[1].zfill(4), value)
+    return value
