@@ -11,18 +11,21 @@ from askgraph.linking.english import AUXILIARIES, word_set
 _BE = word_set("is are was were s been")
 _DO = word_set("do does did")
 _HAVE = word_set("has have had")
-_PREPOSITIONS = word_set("of to for in on at with from into")
-_PLEASE = re.compile(r"^(please )?((can|could|would|will) you |do you know )(?=\w)")
+PREPOSITIONS = word_set("of to for in on at with from into")
+_REQUEST = re.compile(
+    r"^(please )?((can|could|would|will) you (please )?|do you |i (d |would )?(like|want) to )?"
+    r"((tell|give|show) (me |us )?|know |find out |i wonder )?"
+)
 
 
 class Wants(Enum):
     """In the order in which they are tested, each with the words that ask for it."""
 
-    WHETHER = rf"^({'|'.join(sorted(AUXILIARIES))}|tell me (if|whether))\b"
-    COUNT = r"\bhow many\b|^(what (is|s) |give me |tell me )?(total )?number of\b|^count\b"
+    WHETHER = rf"^({'|'.join(sorted(AUXILIARIES))}|if|whether)\b"
+    COUNT = r"\bhow many\b|^(what (is|s) )?(total )?number of\b|^count\b"
     HOW = r"\b(how|why)\b"
-    TIME = r"\b(what|which) (year|date|day|month|time)s?\b|^(\w+ )?whens?\b|\bwhen$"
-    PLACE = r"^(tell me |show me |from )?wheres?\b|\bwhere$|\b(what|which) (place|location)\b"
+    TIME = r"\b(what|which) (year|date|day|time)s?\b|^(\w+ )?whens?\b|\bwhen$|\bdate (on|when)\b"
+    PLACE = r"^(from )?wheres?\b|\bwhere$|\b(what|which) (place|location)\b"
     PERSON = r"^(\w+ ){0,2}who[ms]?\b|\bwhom?$|\bwhose\b"
     THING = ""
 
@@ -36,7 +39,7 @@ _WANTS = [(wants, re.compile(wants.value)) for wants in Wants]
 
 
 def wants(words: Sequence[str]) -> Wants:
-    text = _PLEASE.sub("", " ".join(words))
+    text = _REQUEST.sub("", " ".join(words))
     return next(wants for wants, pattern in _WANTS if pattern.search(text))
 
 
@@ -65,14 +68,16 @@ def role(words: Sequence[str], slot: int) -> Role | None:
     if before == "by":
         return Role.ACTS
     if before in _DO:
-        return Role.UNDERGOES if "have" in rest else Role.ACTS
+        if "have" in rest:
+            return Role.UNDERGOES
+        return None if after in ("call", "consider", "count", "regard") else Role.ACTS
     if before in _HAVE:
         return Role.ACTS if rest else None
     if after in _HAVE and "as" in rest:
         return Role.UNDERGOES
-    if before in _BE or after in _BE and before not in _PREPOSITIONS:
+    if before in _BE or after in _BE and before not in PREPOSITIONS:
         return _role_with_be(words, rest[1:] if after in _BE else rest)
-    if before in _PREPOSITIONS:
+    if before in PREPOSITIONS:
         return Role.UNDERGOES if slot > 1 else None
     is_followed = bool(after) and is_content(after)
     if before and not is_slot(before) and is_content(before) and not is_light(before):

@@ -41,5 +41,9 @@ def _phrase(words: Sequence[str], slot: int) -> Sequence[str]:
         content = [index for index in content if index != noun]
     if not content or content[0] < slot < content[-1]:
         return ()
-    phrase = words[content[0] : content[-1] + 1]
+    start = content[0]
+    # Alone, the noun of "call the shots" would stand for the relation everywhere.
+    if len(content) == 1 and start > 1 and is_content(words[start - 1]):
+        start -= 1
+    phrase = words[start : content[-1] + 1]
     return () if len(phrase) > _LONGEST_PHRASE or any(map(operator_of, phrase)) else phrase

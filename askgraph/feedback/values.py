@@ -12,8 +12,9 @@ from pyoxigraph import Literal
 
 from askgraph.feedback.template import Slot, SlotKind
 from askgraph.linking.mentions import LinkedQuestion
-from askgraph.parsers.cues import _UNITS, _numbers, _ordinal
+from askgraph.parsers.cues import _numbers, _ordinal
 from askgraph.query.lexing import Lexeme
+from askgraph.query.units import UNIT_WORDS
 
 _MONTHS = [name[:3].lower() for name in month_name[1:]]
 _MONTH = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]*\.?"
@@ -65,7 +66,7 @@ def _amounts(question: LinkedQuestion) -> Iterator[Found]:
     words = question.words
     for value, start, end, is_year, last_year in _numbers(question):
         # A unit stays part of the wording: 5 km is not 5 m.
-        end = next((i for i in range(start + 1, end) if words[i] in _UNITS), end)
+        end = next((i for i in range(start + 1, end) if words[i] in UNIT_WORDS), end)
         if is_year and words[start].endswith("0s"):
             yield Found("decade", start, end, _plain(value))
         elif last_year == int(value) and words[start:end] != ("one",):

@@ -16,7 +16,8 @@ _LIGHT = LIGHT_WORDS | word_set(
     """take make go come put keep stay remain become run work serve act hold receive obtain
     share common same always once just already usually generally officially actual
     consider regard count qualify identify display return look say see us id im wonder
-    place places anyone anybody"""
+    place places anyone anybody well finally eventually ultimately originally typically
+    truly precisely basically simply again anyway thanks"""
 )
 _IRREGULAR = dict(
     pair.split(":")
@@ -99,12 +100,13 @@ _IRREGULAR = dict(
         "persons:person",
     ]
 )
+_PREPOSITIONS = word_set("during within upon among amongst regarding whether")
 _NEGATIONS = word_set(
     """not nt never no non neither nor without except excluding besides dont doesnt didnt isnt
     arent wasnt werent hasnt havent"""
 )
 _OPERATORS = word_set(
-    """or before after since until till during between than over under above below only
+    """or before after since until till between than over under above below only
     former formerly ex previous previously next future per average sum"""
 )
 
@@ -133,7 +135,7 @@ _LIGHT_STEMS = frozenset(map(stem, _LIGHT))
 
 
 def is_content(word: str) -> bool:
-    return word not in FUNCTION_WORDS and not is_slot(word)
+    return word not in FUNCTION_WORDS and word not in _PREPOSITIONS and not is_slot(word)
 
 
 def is_light(word: str) -> bool:
@@ -166,6 +168,10 @@ class Lexicon:
             for predicate, relation in graph.relations.items()
         }
         self._all_names = set[tuple[str, ...]]().union(*self._names.values())
+        self._all_stems = {stem for name in self._all_names for stem in name}
+
+    def knows(self, stem: str) -> bool:
+        return stem in self._all_stems
 
     def is_name(self, words: Iterable[str]) -> bool:
         return stems(words) in self._all_names

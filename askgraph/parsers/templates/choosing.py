@@ -18,6 +18,7 @@ from askgraph.query.lexing import query_key
 _NO_TEMPLATE = "No template matches this question."
 # A reading that is blind to the words that a correction was about keeps this much confidence.
 _BLIND = 0.3
+_LEAST_TO_WIN = 0.4
 
 
 def propose(
@@ -72,8 +73,10 @@ def _best(proposal: Proposal) -> Reading | None:
 def _wins(match: Match, rival: Reading | None, question: LinkedQuestion, view: View) -> bool:
     if match.is_decisive:
         return True
+    if match.confidence < _LEAST_TO_WIN:
+        return False
     if rival is None:
-        return match.confidence >= 0.5
+        return True
     blind_to = match.shared - _explained(rival, question, view)
     is_blind = bool(blind_to) and match.correction.verdict == "fixed" and not rival.taught
     return match.confidence > rival.confidence * (_BLIND if is_blind else 1)

@@ -12,11 +12,12 @@ from rapidfuzz import fuzz
 
 from askgraph.encoder import load_encoder
 from askgraph.feedback.filling import is_countable
-from askgraph.feedback.grammar import Wants, focus, role, wants
+from askgraph.feedback.grammar import Wants, focus, wants
 from askgraph.feedback.keys import is_slot
 from askgraph.feedback.template import Template
 from askgraph.feedback.words import is_content, is_light, lexicon_of, operator_of, stem
 from askgraph.graphs.base import Graph
+from askgraph.parsers.templates.direction import Place, are_opposed, are_reversed
 from askgraph.parsers.vocabulary import Floats
 from askgraph.query.dialects import WDT, in_form
 from askgraph.query.lexing import lex_query
@@ -26,14 +27,14 @@ _REWORDED = 0.95
 _LIGHT_WORD = 0.97
 _OTHER_QUESTION_WORD = 0.8
 _SYNONYM = 0.93
-_UNCHECKED_NOUN = 0.72
+UNCHECKED_NOUN = 0.72
 _OTHER_VERB = 0.7
 _UNKNOWN_WORD = 0.55
 _DROPPED_WORD = 0.5
+_AMBIGUOUS = 0.35
 
 _LEAST_SPELLING = 85
 _LEAST_COSINE = 0.6
-_OPPOSITE_PREPOSITIONS = ({"from"}, {"to", "into"})
 
 
 class Likeness(NamedTuple):
@@ -41,6 +42,8 @@ class Likeness(NamedTuple):
     shared: frozenset[str] = frozenset()
     unexplained: tuple[str, ...] = ()
     counts: bool = False
+    noun: str = ""
+    """A noun for what is wanted that the template lacks, and that the answers may bear out."""
 
 
 _UNLIKE = Likeness(0.0)
@@ -51,7 +54,7 @@ class Comparer:
 
     def __init__(self, template: Template, words: Sequence[str], graph: Graph) -> None:
         self.template, self.words, self.lexicon = template, words, lexicon_of(graph)
-        self.places = [index for index, word in enumerate(words) if is_slot(word)]
+        self.places = [Place(words, index) for index, word in enumerate(words) if is_slot(word)]
 
     def compare(
         self, words: Sequence[str], places: Sequence[int], names: Collection[str]
@@ -62,30 +65,32 @@ class Comparer:
         confidence = _REWORDED * (1 if counts else _agreement(taught, asked))
         if not confidence or _operators(self.words) != _operators(words):
             return _UNLIKE
-        if self._is_reversed(
-            words, places, either_way=asked == taught and asked in (Wants.PLACE, Wants.TIME)
-        ):
-            return _UNLIKE
-        missing, extra = _content(self.words), _content(words)
+        # An entity cannot trade places with a time or a place.
+        can_reverse = asked != taught or asked not in (Wants.PLACE, Wants.TIME)
+        for slot, own, index in zip(self.template.slots, self.places, places, strict=True):
+            other = Place(words, index)
+            is_reversed = slot.kind == "entity" and can_reverse and are_reversed(own, other)
+            if is_reversed or are_opposed(own, other):
+                return _UNLIKE
+        missing, extra = _content(self.words, taught), _content(words, asked)
         shared = frozenset(self._strike_shared(missing, extra, words))
         if not shared or counts and not is_countable(self.template.sparql):
             return _UNLIKE
         if any(stem(words[index]) in names for index in extra if not is_light(words[index])):
             return _UNLIKE
         cost, unexplained = self._differences(missing, extra, words, shared)
-        return Likeness(confidence * cost, shared, unexplained, counts)
+        # One everyday word, such as "play", has many senses, and the rest of a question picks one.
+        is_ambiguous = len(shared) == 1 and self.lexicon.knows(min(shared))
+        if is_ambiguous and (unexplained or asked != taught and not counts):
+            cost *= _AMBIGUOUS
+        at = focus(words)
+        noun = words[at] if at and words[at] in unexplained else ""
+        return Likeness(confidence * cost, shared, unexplained, counts, noun)
 
-    def _is_reversed(self, words: Sequence[str], places: Sequence[int], either_way: bool) -> bool:
-        for slot, own, other in zip(self.template.slots, self.places, places, strict=True):
-            before = {self.words[own - 1], words[other - 1]} if own and other else set()
-            if all(before & side for side in _OPPOSITE_PREPOSITIONS):
-                return True
-            is_paired = "and" in self.words[max(own - 1, 0) : own + 2]
-            if slot.kind == "entity" and not is_paired and not either_way:
-                roles = {role(self.words, own), role(words, other)}
-                if len(roles) == 2 and None not in roles:
-                    return True
-        return False
+    def anchors_kept(self, words: Sequence[str], places: Sequence[int]) -> int:
+        """How many slots follow the word that they followed when taught."""
+        pairs = zip(self.places, places, strict=True)
+        return sum(own.anchor == Place(words, index).anchor for own, index in pairs)
 
     def _strike_shared(
         self, missing: list[int], extra: list[int], words: Sequence[str]
@@ -130,31 +135,20 @@ class Comparer:
                 cost *= _SYNONYM
                 continue
             unexplained.append(word)
-            if is_noun and own_noun not in gone and not self._is_in_compound(words, index, shared):
-                cost *= _UNCHECKED_NOUN
-            elif spare_verbs and not self._is_in_compound(words, index, shared):
+            is_in_compound = _is_in_compound(words, index, shared)
+            if is_noun and (own_noun not in gone or len(shared) > 1) and not is_in_compound:
+                cost *= UNCHECKED_NOUN
+            elif spare_verbs and (word.endswith(("s", "ed", "ing")) or not is_in_compound):
                 cost, spare_verbs = cost * _OTHER_VERB, spare_verbs - 1
             else:
                 # A word that the graph knows asks for something that the template does not.
                 cost *= 0 if self.lexicon.is_name([word]) else _UNKNOWN_WORD
         for index in gone:
-            if self._is_in_compound(self.words, index, shared):
+            if _is_in_compound(self.words, index, shared):
                 return 0, ()  # A "grandparent" is not an "academic grandparent".
             is_implied = index == own_noun and len(shared) > 1
-            cost *= _SYNONYM if is_implied and noun not in new else _DROPPED_WORD
+            cost *= _SYNONYM if is_implied else _DROPPED_WORD
         return cost, tuple(unexplained)
-
-    def _is_in_compound(self, words: Sequence[str], index: int, shared: Collection[str]) -> bool:
-        """Whether the word stands right beside one of the template's, as a noun beside a noun."""
-        beside = [*words[max(index - 1, 0) : index], *words[index + 1 : index + 2]]
-        if index == focus(words) and (
-            words[index].endswith("s") or self._is_verb(words, index + 1)
-        ):
-            return False
-        return any(stem(word) in shared and not is_light(word) for word in beside)
-
-    def _is_verb(self, words: Sequence[str], index: int) -> bool:
-        return index < len(words) and words[index].endswith("ed")
 
     @cached_property
     def _relation_names(self) -> list[set[tuple[str, ...]]]:
@@ -170,8 +164,7 @@ class Comparer:
         pair = {(stem(own),), (stem(other),)}
         if any(pair <= names for names in self._relation_names):
             return True
-        is_free = are_nouns or not self.lexicon.is_name([other])
-        return are_nouns and is_free and float(_vector(own) @ _vector(other)) >= _LEAST_COSINE
+        return are_nouns and float(_vector(own) @ _vector(other)) >= _LEAST_COSINE
 
 
 def _agreement(taught: Wants, asked: Wants) -> float:
@@ -185,8 +178,19 @@ def _operators(words: Sequence[str]) -> Counter[str]:
     return Counter(filter(None, map(operator_of, words)))
 
 
-def _content(words: Sequence[str]) -> list[int]:
-    return [index for index, word in enumerate(words) if is_content(word)]
+def _content(words: Sequence[str], asked: Wants) -> list[int]:
+    """Without the words that only say "when" or "how many"."""
+    skipped = {Wants.TIME: ("date", "day", "year", "time"), Wants.COUNT: ("number",)}.get(asked, ())
+    return [index for index, word in enumerate(words) if is_content(word) and word not in skipped]
+
+
+def _is_in_compound(words: Sequence[str], index: int, shared: Collection[str]) -> bool:
+    """Whether the word stands right beside one of the template's, as a noun beside a noun."""
+    before, after = words[max(index - 1, 0) : index], words[index + 1 : index + 2]
+    is_subject = words[index].endswith("s") or any(word.endswith(("ed", "s")) for word in after)
+    if index == focus(words) and is_subject:
+        return False
+    return any(stem(word) in shared and not is_light(word) for word in (*before, *after))
 
 
 @lru_cache(2000)

@@ -5,16 +5,19 @@ from collections.abc import Iterator, Sequence
 from heapq import nlargest
 from itertools import chain, islice, product
 from math import prod
+from typing import NamedTuple
 
+from askgraph.feedback.filling import filled
 from askgraph.feedback.keys import ARTICLES
 from askgraph.feedback.memory import Choice, Recall, Wording
 from askgraph.feedback.records import Correction
 from askgraph.feedback.template import Slot
 from askgraph.feedback.words import is_content, stem, stems
-from askgraph.graphs.base import Graph
-from askgraph.parsers.templates.comparing import Comparer
+from askgraph.graphs.base import View
+from askgraph.parsers.templates.comparing import UNCHECKED_NOUN, Comparer, Likeness
 from askgraph.parsers.templates.fillers import Filler, Fillers, is_consistent
 from askgraph.parsers.templates.matches import Match
+from askgraph.parsers.templates.nouns import share_that_are
 
 _MOST_WORDINGS = 6
 _MOST_QUERIES = 3
@@ -23,17 +26,51 @@ _MOST_FILLINGS = 64
 _LEAST_SHARED = 0.5
 _LEAST_CONFIDENCE = 0.25
 _DECISIVE = 0.85
+_CHECKED_NOUN, _REFUTED_NOUN = 0.95, 0.4
 
 
-def paraphrases(fillers: Fillers, recall: Recall, graph: Graph) -> list[Match]:
+class _Filling(NamedTuple):
+    correction: Correction
+    fillers: Sequence[Filler]
+    likeness: Likeness
+    overrules: tuple[int, ...] = ()
+
+
+def paraphrases(fillers: Fillers, recall: Recall, view: View) -> list[Match]:
     """Best first."""
-    matches = []
+    found = []
     for wording, choices in _similar_wordings(fillers, recall):
         for number, overrules in choices:
-            if match := _best_filling(recall.correction(number), wording, fillers, graph):
-                matches.append(match._replace(overrules=overrules))
+            if filling := _best_filling(recall.correction(number), wording, fillers, view):
+                found.append(filling._replace(overrules=overrules))
                 break
-    return sorted(matches, key=lambda m: (round(m.confidence, 1), m.correction.id), reverse=True)
+    found.sort(key=lambda f: (round(f.likeness.confidence, 1), f.correction.id), reverse=True)
+    # Checking a noun costs a query, so only the best is checked.
+    found[:1] = (_with_noun_checked(filling, fillers, view) for filling in found[:1])
+    return [_match(filling) for filling in found]
+
+
+def _with_noun_checked(filling: _Filling, fillers: Fillers, view: View) -> _Filling:
+    likeness, template = filling.likeness, filling.correction.template
+    if not likeness.noun or template is None:
+        return filling
+    sparql = filled(template, [filler.value for filler in filling.fillers], view.graph.dialect)
+    share = share_that_are(likeness.noun, sparql, fillers.question, view)
+    if share == 1:
+        unexplained = tuple(word for word in likeness.unexplained if word != likeness.noun)
+        confidence = likeness.confidence / UNCHECKED_NOUN * _CHECKED_NOUN
+        likeness = likeness._replace(confidence=confidence, unexplained=unexplained)
+    elif share == 0:
+        likeness = likeness._replace(confidence=likeness.confidence * _REFUTED_NOUN)
+    return filling._replace(likeness=likeness)
+
+
+def _match(filling: _Filling) -> Match:
+    correction, fillers, (confidence, shared, unexplained, counts, _), overrules = filling
+    is_decisive = confidence >= _DECISIVE and correction.verdict == "fixed"
+    return Match(
+        correction, fillers, confidence, is_decisive, True, shared, unexplained, overrules, counts
+    )
 
 
 def _similar_wordings(fillers: Fillers, recall: Recall) -> Iterator[tuple[Wording, list[Choice]]]:
@@ -52,13 +89,13 @@ def _similar_wordings(fillers: Fillers, recall: Recall) -> Iterator[tuple[Wordin
 
 
 def _best_filling(
-    correction: Correction, wording: Wording, fillers: Fillers, graph: Graph
-) -> Match | None:
+    correction: Correction, wording: Wording, fillers: Fillers, view: View
+) -> _Filling | None:
     template = correction.template
     assert template
-    comparer = Comparer(template, wording.words, graph)
+    comparer = Comparer(template, wording.words, view.graph)
     options = [_options(slot, wording, fillers) for slot in template.slots]
-    best: tuple[float, Match] | None = None
+    best: tuple[float, _Filling] | None = None
     for chosen in islice(filter(_are_apart, product(*options)), _MOST_FILLINGS):
         if not is_consistent(template, chosen):
             continue
@@ -69,22 +106,9 @@ def _best_filling(
         confidence *= prod(1 if filler.has_steps else 0.6 for filler in chosen)
         is_in_order = places == sorted(places)
         merit = confidence + 0.02 * sum(filler.score for filler in chosen) + 0.01 * is_in_order
+        merit += 0.1 * comparer.anchors_kept(words, places) if len(chosen) > 1 else 0
         if confidence >= _LEAST_CONFIDENCE and (best is None or merit > best[0]):
-            is_decisive = confidence >= _DECISIVE and correction.verdict == "fixed"
-            best = (
-                merit,
-                Match(
-                    correction,
-                    chosen,
-                    confidence,
-                    is_decisive,
-                    True,
-                    likeness.shared,
-                    likeness.unexplained,
-                    (),
-                    likeness.counts,
-                ),
-            )
+            best = merit, _Filling(correction, chosen, likeness._replace(confidence=confidence))
     return best[1] if best else None
 
 

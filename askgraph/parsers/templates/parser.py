@@ -72,7 +72,7 @@ def template_readings(
     matches = same_wording(fillers, recall)
     if not matches or not matches[0].is_decisive:
         matched = {match.correction.id for match in matches}
-        reworded = paraphrases(fillers, recall, view.graph)
+        reworded = paraphrases(fillers, recall, view)
         matches += (match for match in reworded if match.correction.id not in matched)
         matches.sort(key=lambda match: round(match.confidence, 1), reverse=True)
     for match in matches[:_MOST_READINGS]:
