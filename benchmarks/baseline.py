@@ -4,6 +4,7 @@ It looks names up exactly, lists every edge of each entity found, and picks the 
 relation shares most words with the rest of the question. Nothing is trained.
 """
 
+import re
 from collections.abc import Iterator
 from functools import cache
 from math import log1p
@@ -41,7 +42,8 @@ class Baseline:
         self._priors[graph.dialect.instance_of] = self._priors[graph.dialect.subclass_of] = 0
 
     def ask(self, question: str) -> Result:
-        _, pattern = max(self._scored_edges(name_words(question)), default=(0, None))
+        words = name_words(re.sub(r"['’]s\b", " s", question))
+        _, pattern = max(self._scored_edges(words), default=(0, None))
         if pattern is None:
             return Result(question, self.graph.name, "no_answer")
         terms = self._select(f"SELECT ?x {{ {pattern} }} LIMIT {_MAX_ANSWERS}")

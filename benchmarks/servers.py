@@ -37,6 +37,14 @@ def free_port() -> int:
 
 
 @contextmanager
+def closed_port() -> Iterator[str]:
+    """An address that refuses connections, and that nothing else can take meanwhile."""
+    with socket.socket() as holder:
+        holder.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{holder.getsockname()[1]}/"
+
+
+@contextmanager
 def _running(command: Sequence[str], port: int, folder: Path | None = None) -> Iterator[None]:
     quiet = subprocess.DEVNULL
     with subprocess.Popen(command, cwd=folder, stdout=quiet, stderr=quiet) as process:
