@@ -58,14 +58,18 @@ def read_questions(path: Path | str) -> list[str]:
     table = DelimitedFile(path)
     header = table.find_header(_COLUMN_TITLES, required=["question"])
     if header and len(header.row.cells) > 1:
-        questions = [row.cell(header.columns["question"]) for row in table.rows_under(header)]
-    else:  # With one column, a comma is part of the question, quoted or not.
-        rows = (row for row in table.rows("\t") if not header or row.line > header.row.line)
-        cells = (row.cells[0].rstrip(",;") for row in rows)
-        questions = [cell for cell in cells if cell.lower() not in _COLUMN_TITLES["question"]]
-    if not any(questions):
+        cells = [row.cell(header.columns["question"]) for row in table.rows_under(header)]
+    elif header:  # With one column, a comma is part of the question, quoted or not.
+        rows = (row for row in table.rows(",") if row.line > header.row.line)
+        cells = [", ".join(row.cells) for row in rows if row.cells != header.row.cells]
+    else:
+        cells = [row.cells[0] for row in table.rows("\t")]
+        if cells and " " not in cells[0] and format_suffix(path) != ".txt":
+            raise AskgraphError(f'{path}: expected a column headed "question".')
+    questions = [" ".join(unguarded(cell).split()) for cell in cells if re.search(r"\w", cell)]
+    if not questions:
         raise AskgraphError(f"{path} holds no questions.")
-    return [unguarded(question) for question in questions if question]
+    return questions
 
 
 def _read_qald(path: Path) -> Iterator[Example]:

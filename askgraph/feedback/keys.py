@@ -1,5 +1,6 @@
 """The forms under which questions and wordings are compared."""
 
+import re
 import unicodedata
 from collections.abc import Iterator
 
@@ -35,6 +36,8 @@ def check_question(question: str) -> None:
     """Refuse a question that could never be asked, and so is not worth keeping."""
     if len(question) > LONGEST_QUESTION or not question_key(question):
         raise AskgraphError(f"A question needs words, and at most {LONGEST_QUESTION} characters.")
+    if re.search("[\0\ud800-\udfff]", question):
+        raise AskgraphError("The question is not UTF-8 text.")
 
 
 def wording_words(text: str) -> list[str]:
