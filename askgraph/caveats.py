@@ -8,7 +8,7 @@ from askgraph.result import Result
 
 
 def with_caveats(result: Result, view: View) -> Result:
-    """After a failure, an answer is marked incomplete, and the lack of one is an error."""
+    """After a failure, an answer is unsure and incomplete, and the lack of one is an error."""
     if view.gaps and result.status == "no_answer":
         return replace(result, status="error", message=" ".join(view.gaps), complete=False)
     notes = [result.message, *view.gaps]
@@ -16,6 +16,7 @@ def with_caveats(result: Result, view: View) -> Result:
         notes.append(f"This was fetched {duration_text(view.age)} ago, and came from the cache.")
     return replace(
         result,
+        status="unsure" if view.gaps else result.status,
         message=" ".join(filter(None, notes)),
         complete=result.complete and not view.gaps,
         age=view.age,

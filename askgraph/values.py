@@ -27,7 +27,7 @@ UNKNOWN = "unknown value"
 _UNITLESS = NamedNode(WD + "Q199")
 _DBPEDIA_UNITS = "http://dbpedia.org/datatype/"
 # DBpedia's ontology names the unit in a property's label, and spells the metre as a Greek mu.
-_UNIT_IN_LABEL = re.compile(r"\((μ|m|m2|m3|g|kg|s|K|kmh|\$|/sqkm)\)$")
+_UNIT_IN_LABEL = re.compile(r"\((μ|m|m2|m3|g|kg|s|K|kmh|\$|/sqkm)\)")
 _UNIT_SPELLINGS = {"μ": "m", "m2": "m²", "m3": "m³", "kmh": "km/h", "/sqkm": "per km²"}
 _COMMONS_FILE = re.compile(r"https?://commons\.wikimedia\.org/wiki/Special:FilePath/([^?#/]+)")
 
@@ -130,7 +130,9 @@ class _Presenter:
             return schema_name(term.datatype.value)
         source = self.sources.get(column)
         if source and source.step.relation.startswith(DBO):
-            unit = _UNIT_IN_LABEL.search(self.graph.relation(source.step.relation).label)
+            unit = _UNIT_IN_LABEL.search(
+                " ".join(self.graph.relation(source.step.relation).aliases)
+            )
             return _UNIT_SPELLINGS.get(unit[1], unit[1]) if unit else ""
         units = {note.unit for note in notes if note.unit in self.captions}
         return " or ".join(sorted(self.captions[unit].label for unit in units if unit))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from askgraph.graphs.details import Details, Source
 from askgraph.graphs.edges import EdgeIndex, Ids
-from askgraph.query.dialects import WDT, Dialect, in_form, schema_name
+from askgraph.query.dialects import DBO, WDT, Dialect, in_form, schema_name
 from askgraph.query.model import Query, Step, Term
 
 
@@ -40,6 +40,15 @@ class Relation(NamedTuple):
     label: str
     aliases: tuple[str, ...] = ()
     description: str = ""
+
+    @classmethod
+    def named(
+        cls, predicate: str, labels: Sequence[str], aliases: Iterable[str], description: str
+    ) -> "Relation":
+        # Some of the "English" labels in DBpedia's ontology are not.
+        if not labels or predicate.startswith(DBO):
+            labels = list(dict.fromkeys((schema_name(predicate), *labels)))
+        return cls(labels[0].replace("_", " "), (*labels[1:], *aliases), description)
 
 
 @dataclass(frozen=True)

@@ -85,30 +85,30 @@ def value_sources(query: Query) -> Iterator[Source]:
             yield Source(column, replace(query, columns=()), measure.step)
 
 
-def annotations_query(sources: Iterable[Source], spell: Speller) -> str:
-    """A SELECT, without prefixes, for Wikidata's value nodes. Empty if no source can have any."""
+def annotations_query(sources: Iterable[Source], spell: Speller, about_unit: str = "") -> str:
+    """A SELECT, without prefixes, for Wikidata's value nodes. Empty if no source can have any.
+
+    `about_unit` holds further patterns about ?unit.
+    """
     iri, branches = spell.iri, []
     for column, holders, step in sources:
         if (form := property_form(step.relation)) not in (WDT, PS, PQ):
             continue
         full_value = iri(in_form(step.relation, (PQ if form == PQ else PS) + "value/"))
-        edges = f"?answer {full_value} ?node ."
+        edges = f"?holder {full_value} ?node ."
         if form == WDT:
             edges = (
-                f"?answer {iri(in_form(step.relation, P))} ?claim . ?claim {full_value} ?node ."
-                f" ?claim a {iri(WIKIBASE + 'BestRank')} ."
+                f"?holder {iri(in_form(step.relation, P))} ?claim . ?claim {full_value} ?node ."
+                f" FILTER EXISTS {{ ?claim a {iri(WIKIBASE + 'BestRank')} }}"
             )
-        for amount, annotation in (
-            ("timeValue", f"{iri(PRECISION)} ?precision"),
-            ("quantityAmount", f"{iri(UNIT)} ?unit"),
-        ):
-            # In OPTIONAL, these edges cannot be joined ahead of the few holders.
-            branches.append(
-                f"{{ {{ SELECT ?answer WHERE {{ {{ {to_subquery(holders, spell)} }} }}"
-                f" LIMIT {_MOST_HOLDERS} }} OPTIONAL {{ {edges}"
-                f" ?node {iri(WIKIBASE + amount)} ?stated ; {annotation} }}"
-                f" FILTER(BOUND(?stated)) BIND({column} AS ?column) }}"
-            )
-    selection = "?column (?answer AS ?holder) ?stated ?precision ?unit"
+        start = (
+            f"{{ SELECT (?answer AS ?holder) ({column} AS ?column) WHERE {{"
+            f" {{ {to_subquery(holders, spell)} }} }} LIMIT {_MOST_HOLDERS} }} {edges}"
+        )
+        time, amount = (iri(WIKIBASE + name) for name in ("timeValue", "quantityAmount"))
+        branches += [
+            f"{{ {start} ?node {time} ?stated ; {iri(PRECISION)} ?precision }}",
+            f"{{ {start} ?node {amount} ?stated ; {iri(UNIT)} ?unit . {about_unit} }}",
+        ]
     body = " UNION ".join(branches)
-    return body and f"SELECT {selection} WHERE {{ {body} }} LIMIT {2 * _MOST_HOLDERS}"
+    return body and f"SELECT * WHERE {{ {body} }} LIMIT {2 * _MOST_HOLDERS}"

@@ -101,10 +101,10 @@ class _Scan:
         relations = {}
         for predicate in self.relations:
             node = self.nodes.get(NamedNode(in_form(predicate, WD)), -1)
-            names = self.labels.get(node) or [schema_name(predicate)]
-            relations[in_form(predicate, WDT)] = Relation(
-                names[0].replace("_", " "),
-                (*names[1:], *self.aliases.get(node, ())),
+            relations[in_form(predicate, WDT)] = Relation.named(
+                predicate,
+                self.labels.get(node, ()),
+                self.aliases.get(node, ()),
                 self.descriptions.get(node, [""])[0],
             )
         return relations

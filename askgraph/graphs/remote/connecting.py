@@ -27,7 +27,9 @@ from askgraph.query.dialects import DBPEDIA, PLAIN, WIKIDATA, Dialect
 
 _PATIENCE = 4
 """In deadlines, for each of the few requests."""
-_SURVEYS = (3_000_000, 50_000)
+_SMALL_SURVEY, _SURVEY = 50_000, 10_000_000
+_SURVEY_BY_VIRTUOSO = 100_000_000
+"""It counts ten times as fast, and a part of its graph shows only some of the predicates."""
 _MOST_PREDICATES = 9000
 _EXAMPLES = 200
 _MOST_LANGUAGES = 3
@@ -78,7 +80,8 @@ def _client(endpoint: Endpoint) -> Client:
 
 def _survey(endpoint: Endpoint) -> tuple[Survey, list[Quad]]:
     """The predicates of the first triples, and stand-ins for those triples in their proportions."""
-    for size in _SURVEYS:
+    large = _SURVEY_BY_VIRTUOSO if endpoint.is_virtuoso else _SURVEY
+    for size in (_SMALL_SURVEY,) if endpoint.is_public else (large, _SMALL_SURVEY):
         try:
             table = _client(endpoint).select(
                 "SELECT ?p (COUNT(*) AS ?count) (SAMPLE(?s) AS ?subject) WHERE {"
@@ -87,7 +90,7 @@ def _survey(endpoint: Endpoint) -> tuple[Survey, list[Quad]]:
             )
             break
         except ServiceError:
-            if size == _SURVEYS[-1]:
+            if size == _SMALL_SURVEY:
                 raise
     rows = list(table.named_rows())
     total = sum(int(row["count"].value) for row in rows)

@@ -66,13 +66,9 @@ class Description:
 
     def add_sources(self, sources: Sequence[Source]) -> None:
         if self.writer.endpoint.used(PRECISION, UNIT) and (
-            select := annotations_query(sources, self.writer)
+            select := annotations_query(sources, self.writer, self.writer.captions("?unit"))
         ):
-            # A date has no unit, and an unbound subject would match every label in the graph.
-            selection = "?column ?holder ?stated ?precision ?unit"
-            self.branches.append(f"{{ {select} }} FILTER(BOUND(?precision))")
-            units = f"SELECT {selection} WHERE {{ {{ {select} }} FILTER(BOUND(?unit)) }}"
-            self.branches.append(f"{{ {units} }}\n{self.writer.captions('?unit')}")
+            self.branches.append(select)
 
     def sparql(self) -> str:
         return self.writer.with_prefixes(f"SELECT * WHERE {{\n{union(self.branches)}\n}}")

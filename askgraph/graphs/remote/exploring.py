@@ -16,7 +16,7 @@ from askgraph.graphs.base import Table
 from askgraph.graphs.remote.neighbourhood import Fan, Neighbourhood
 from askgraph.graphs.remote.results import Row
 from askgraph.graphs.remote.writing import Writer, limited, union
-from askgraph.query.dialects import DBO, DBPEDIA, PQ, PS, WDT, WIKIBASE, WIKIDATA, P
+from askgraph.query.dialects import DBO, DBPEDIA, OWL, PQ, PS, WDT, WIKIBASE, WIKIDATA, P
 from askgraph.query.model import Step, Term
 
 # The limits on rows sent back add up to less than Virtuoso's 10,000 for any one query.
@@ -34,6 +34,8 @@ _MEMBERS_READ = 25
 MEMBERS_SUMMARISED = 200
 _MEMBERS_CROSSED = 6000
 _TYPES_CLIMBED = 80
+_NO_CLASS = NamedNode(OWL + "Nothing")
+PAGE_LINKS = (DBO + "wikiPageWikiLink", DBO + "wikiPageExternalLink")
 
 
 class Group(NamedTuple):
@@ -143,7 +145,7 @@ class Exploration:
         iri, subclass_of = self.writer.iri, Step(self.dialect.subclass_of)
         things = [n for n, group in enumerate(self._groups) if not group.holds_statements]
         sources = [self._sample(things, MEMBERS_SUMMARISED)] if things else []
-        sources += [self.writer.values("?s", entities)] if entities else []
+        sources += [limited(self.writer.values("?s", entities), len(entities))] if entities else []
         typed = f"{{ {union(sources)} }} ?s {iri(self.dialect.instance_of)} ?type"
         types = (
             f"{{ SELECT ?type WHERE {{ {typed} }}"
@@ -151,7 +153,8 @@ class Exploration:
         )
         # In OPTIONAL, the path cannot be moved ahead of the types.
         path = f"OPTIONAL {{ ?type {iri(subclass_of.relation)}+ ?o }}"
-        above = f"{types} {path} FILTER(?o IN ({self._listed(classes)}))"
+        # Virtuoso fails on a list of one, which it takes for the start of the path.
+        above = f"{types} {path} FILTER(?o IN ({self._listed([*classes, _NO_CLASS])}))"
 
         def read(rows: list[Row]) -> None:
             for row in rows:
@@ -197,7 +200,8 @@ class Exploration:
             else:
                 listed += [f"({number} {self.writer.term(m)})" for m in group.members[:members]]
         if listed:
-            patterns.append(f"VALUES (?g ?s) {{ {' '.join(listed)} }}")
+            # In a subquery, as Virtuoso loses a branch of a UNION that is only VALUES.
+            patterns.append(limited(f"VALUES (?g ?s) {{ {' '.join(listed)} }}", len(listed)))
         return f"{{ {union(patterns)} }}"
 
     def _fan(self, fan: Fan) -> str:
@@ -282,6 +286,3 @@ class Exploration:
             for relation, other in zip(words[::2], words[1::2], strict=False):
                 with suppress(ValueError):
                     self.seen.add(Fan(row["member"], Step(relation)), NamedNode(other))
-
-
-PAGE_LINKS = (DBO + "wikiPageWikiLink", DBO + "wikiPageExternalLink")

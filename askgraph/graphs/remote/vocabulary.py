@@ -33,6 +33,7 @@ from askgraph.query.dialects import (
 VOCABULARY_FILE = "relations.json"
 _MOST_RELATIONS = 9000
 _MOST_LISTED = 2500
+_IDENTIFIER = NamedNode(WIKIBASE + "ExternalId")
 _SEPARATOR = " || "
 
 
@@ -52,20 +53,23 @@ def fetch_vocabulary(client: Client, dialect: Dialect, survey: Survey) -> dict[s
         f'OPTIONAL {{ ?property {writer.iri(predicate)} ?alias FILTER(LANG(?alias) = "en") }}'
         for predicate in client.endpoint.used(*dialect.aliases)[:1]
     )
+    properties = _properties(writer, list(used), survey.is_whole)
     sparql = (
         f"SELECT * WHERE {{ {{ SELECT ?property ?predicate ?type "
         f"(GROUP_CONCAT(?alias; SEPARATOR={Literal(_SEPARATOR)}) AS ?aliases) WHERE {{\n"
-        f"{_properties(writer, list(used))} {aliases} }} GROUP BY ?property ?predicate ?type }}\n"
+        f"{properties} {aliases} }} GROUP BY ?property ?predicate ?type }}\n"
         f"{writer.captions('?property')} }}"
     )
     for row in client.select(writer.with_prefixes(sparql)).named_rows():
         if "property" not in row:
             continue
         iri = row.get("predicate", row["property"]).value
-        if iri in used or (not survey.is_whole and dialect.is_fact(iri)):
+        if row.get("type") == _IDENTIFIER:
+            relations.pop(iri, None)
+        elif iri in used or (not survey.is_whole and dialect.is_fact(iri)):
             label, about = writer.caption(row) or Caption(schema_name(iri))
             names = row["aliases"].value.split(_SEPARATOR) if "aliases" in row else []
-            relations[iri] = Relation(label, tuple(sorted(filter(None, names))), about)
+            relations[iri] = Relation.named(iri, [label], sorted(filter(None, names)), about)
     if dialect is DBPEDIA and not survey.is_whole:
         relations = _unlisted_in_dbpedia(relations) | relations
     return dict(sorted(relations.items()))
@@ -78,21 +82,23 @@ def _unlisted_in_dbpedia(ontology: Iterable[str]) -> dict[str, Relation]:
     return {iri: Relation(schema_name(iri)) for iri in (*raw, *standard, FOAF + "nick")}
 
 
-def _properties(writer: Writer, used: list[str]) -> str:
-    iri = writer.iri
+def _properties(writer: Writer, used: list[str], is_whole: bool) -> str:
+    iri, listed = writer.iri, [NamedNode(predicate) for predicate in used[:_MOST_LISTED]]
     if writer.dialect is WIKIDATA:
-        pattern = (
+        declared = (
             f"?property {iri(WIKIBASE + 'directClaim')} ?predicate ."
             f" OPTIONAL {{ ?property {iri(WIKIBASE + 'propertyType')} ?type }}"
-            f" FILTER(!BOUND(?type) || ?type != {iri(WIKIBASE + 'ExternalId')})"
         )
-        return limited(pattern, _MOST_RELATIONS)
+        if listed and is_whole and len(used) <= _MOST_LISTED:
+            return f"{writer.values('?predicate', listed)} {declared}"
+        is_fact = f"FILTER(!BOUND(?type) || ?type != {writer.term(_IDENTIFIER)})"
+        return limited(f"{declared} {is_fact}", _MOST_RELATIONS)
     # DBpedia's tens of thousands of raw dbp: properties are only rdf:Property, and are left out.
     kinds = [OWL + "ObjectProperty", OWL + "DatatypeProperty"]
     kinds += [] if writer.dialect is DBPEDIA else [RDF + "Property"]
     patterns = [f"?property a {iri(kind)}" for kind in kinds]
-    if used:
-        patterns.append(writer.values("?property", map(NamedNode, used[:_MOST_LISTED])))
+    if listed:
+        patterns.append(writer.values("?property", listed))
     return limited(union(patterns), _MOST_RELATIONS, "DISTINCT ?property")
 
 
