@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from pyoxigraph import NamedNode
 
+from askgraph.feedback.chains import as_chain
 from askgraph.feedback.naming import Named, named_entities
 from askgraph.feedback.phrases import taught_phrases
-from askgraph.feedback.profiles import Profiles
+from askgraph.feedback.profiles import Profiles, from_step
 from askgraph.feedback.records import Mark
 from askgraph.feedback.template import Hole, Name, Slot, SlotKind, Template
 from askgraph.feedback.values import Found, date_in, find_values, number_in, text_in
@@ -36,14 +37,15 @@ def derive(question: LinkedQuestion, sparql: str, view: View, marks: Sequence[Ma
     shared = _disjoint([*(_shared_entity(named, lexed) for named in entities), *values])
     profiles = Profiles(view, [NamedNode(named.iri) for named in entities])
     relations = list(dict.fromkeys(iri for _, iri in lexed.iris()))
+    # A chain shows what its entity needs, even where the taught entity lacks it.
+    first_steps = tuple(map(from_step, chain.steps()))[:1] if (chain := as_chain(lexed)) else ()
     slots, holes = [], dict[int, Hole]()
     for number, (found, lexemes) in enumerate(shared):
         slot = Slot(found.kind, *question.offsets(found.start, found.end), found.value)
         if found.kind == "entity":
             entity = NamedNode(found.value)
-            slot = slot._replace(
-                steps=profiles.steps(entity, relations), classes=profiles.classes(entity)
-            )
+            steps = first_steps or profiles.steps(entity, relations)
+            slot = slot._replace(steps=steps, classes=profiles.classes(entity))
         slots.append(slot)
         # A value that the question repeats has its holes at the first mention only.
         for lexeme in lexemes:

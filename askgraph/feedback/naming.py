@@ -148,7 +148,7 @@ def _left_over(
         profiles = Profiles(view, [entity, *bearers])
         if taken or max(map(profiles.renown, bearers)) >= profiles.renown(entity):
             return []
-    return [Named(start, end, entity.value, is_new=True)]
+    return [Named(start, end, entity.value, is_new=view.node(entity) is not None)]
 
 
 def _name_spans(question: LinkedQuestion) -> list[tuple[int, int]]:

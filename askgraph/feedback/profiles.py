@@ -17,6 +17,10 @@ def to_step(text: str) -> Step:
     return Step(text.removeprefix("^"), text.startswith("^"))
 
 
+def from_step(step: Step) -> str:
+    return "^" * step.inverse + step.relation
+
+
 class Profiles:
     """Costs an endpoint one round trip, or none if it has sent these entities' edges already."""
 
@@ -27,6 +31,7 @@ class Profiles:
         if known:
             view.fetch([np.array([node], np.int32) for node in known.values()])
         self._edges = view.edges
+        self._classes: dict[Term, tuple[str, ...]] = {}
         self._fans = {entity: self._edges.fans(node) for entity, node in known.items()}
 
     def _targets(self, entity: Term, step: Step) -> Ids | None:
@@ -43,9 +48,11 @@ class Profiles:
         return tuple(s for s in steps if s != dialect.instance_of and self.has(entity, s))
 
     def classes(self, entity: Term) -> tuple[str, ...]:
-        found = self._targets(entity, Step(self._view.graph.dialect.instance_of))
-        terms = [] if found is None else self._view.terms(found[:_MOST_CLASSES])
-        return tuple(term.value for term in terms if isinstance(term, NamedNode))
+        if entity not in self._classes:
+            found = self._targets(entity, Step(self._view.graph.dialect.instance_of))
+            terms = [] if found is None else self._view.terms(found[:_MOST_CLASSES])
+            self._classes[entity] = tuple(t.value for t in terms if isinstance(t, NamedNode))
+        return self._classes[entity]
 
     def renown(self, entity: Term) -> int:
         """How many edges it has."""

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import json
 import sqlite3
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -28,17 +30,7 @@ if TYPE_CHECKING:
 
 _JOINED = "corrections LEFT JOIN templates ON correction = id"
 _ACTIONS = {"active": "restored", "off": "switched off", "undone": "undone"}
-_CONFLICTS = """
-WITH live AS MATERIALIZED (
-    SELECT * FROM corrections JOIN templates ON correction = id
-    WHERE graph = ? AND state = 'active'
-)
-SELECT a.id, b.id FROM live a JOIN live b USING (question_key) WHERE a.sparql != b.sparql
-UNION
-SELECT a.id, b.id FROM live a JOIN (
-    SELECT max(id) AS id, wording_key, query_key FROM live GROUP BY wording_key, query_key
-) b USING (wording_key) WHERE a.query_key != b.query_key
-"""
+_MOST_CONFLICTS = 10
 
 
 class FeedbackStore:
@@ -116,12 +108,22 @@ class FeedbackStore:
         return {row[0]: row[1] for row in self.file.rows(sql)}
 
     def conflicts(self, graph: str) -> dict[int, tuple[int, ...]]:
-        """For each active template that others disagree with, their ids."""
-        found: dict[int, set[int]] = {}
-        for one, other in self.file.rows(_CONFLICTS, graph):
-            found.setdefault(one, set()).add(other)
-            found.setdefault(other, set()).add(one)
-        return {one: tuple(sorted(others)) for one, others in found.items()}
+        """For each active template that others disagree with, the newest of each opinion."""
+        rows = self.file.rows(
+            "SELECT id, question_key, sparql, wording_key, query_key FROM corrections"
+            " JOIN templates ON correction = id WHERE graph = ? AND state = 'active'"
+            " ORDER BY id DESC",
+            graph,
+        )
+        found: dict[int, set[int]] = defaultdict(set)
+        for subject, query in (("question_key", "sparql"), ("wording_key", "query_key")):
+            newest: dict[str, dict[str, int]] = defaultdict(dict)
+            for row in rows:
+                newest[row[subject]].setdefault(row[query], row["id"])
+            for row in rows:
+                rivals = islice(newest[row[subject]].items(), _MOST_CONFLICTS)
+                found[row["id"]].update(number for other, number in rivals if other != row[query])
+        return {number: tuple(sorted(others)) for number, others in found.items() if others}
 
     def disagreeing(self, graph: str, template: Template) -> list[Correction]:
         """The active corrections that read this template's wording or question another way."""

@@ -11,7 +11,7 @@ from askgraph.linking.mentions import LinkedQuestion
 from askgraph.parsers.base import Parser, Proposal, Reading
 from askgraph.parsers.templates.matches import Match
 from askgraph.parsers.templates.parser import NAME, credit, own_reading, template_readings
-from askgraph.parsers.templates.rephrasing import rephrased_readings
+from askgraph.parsers.templates.rephrasing import rephrased_reading
 from askgraph.query.dialects import WDT, in_form
 from askgraph.query.lexing import query_key
 
@@ -52,10 +52,10 @@ def _with_lessons(
         return _put_first(own_reading(settled, earlier, question, view), proposal)
     offers = list(template_readings(question, view, recall))
     if parser and not (offers and offers[0][0].is_decisive):
-        for reading in rephrased_readings(question, view, recall, parser):
-            rival = _best(proposal)
-            if rival is None or reading.confidence >= rival.confidence * _BLIND:
-                proposal = _put_first(reading, proposal)
+        rival = _best(proposal)
+        reading = rephrased_reading(question, view, recall, parser, rival)
+        if reading and (rival is None or reading.confidence >= rival.confidence):
+            proposal = _put_first(reading, proposal)
     if offers and _wins(offers[0][0], _best(proposal), question, view):
         proposal = _put_first(offers.pop(0)[1], proposal)
     known = {query_key(reading.sparql) for reading in proposal.readings} if offers else set()

@@ -25,7 +25,7 @@ from askgraph.query.lexing import lex_query
 # What each difference leaves of the confidence.
 _REWORDED = 0.95
 _LIGHT_WORD = 0.97
-_OTHER_QUESTION_WORD = 0.8
+_OTHER_QUESTION_WORD = 0.72
 _SYNONYM = 0.93
 UNCHECKED_NOUN = 0.72
 _OTHER_VERB = 0.7

@@ -16,16 +16,16 @@ class Place(NamedTuple):
     """A slot in a wording."""
 
     words: Sequence[str]
-    index: int
+    at: int
 
     @property
     def before(self) -> str:
-        return self.words[self.index - 1] if self.index else ""
+        return self.words[self.at - 1] if self.at else ""
 
     @property
     def anchor(self) -> str:
         """The stem that governs it, which tells "born in X" from "died in Y"."""
-        earlier = reversed(self.words[: self.index])
+        earlier = reversed(self.words[: self.at])
         return next((stem(word) for word in earlier if is_content(word)), "")
 
     def strands(self, preposition: str) -> bool:
@@ -35,12 +35,12 @@ class Place(NamedTuple):
     def depths(self) -> dict[str, int]:
         """How many steps each noun is from the slot: "the wife (2) of X's father (1)"."""
         found, depth = {}, 0
-        rest = self.words[self.index + 1 :]
+        rest = self.words[self.at + 1 :]
         for word in rest if rest[:1] in (["s"], ("s",)) else ():
             depth += word == "s"
             found[word] = depth
         own = depth
-        for word in reversed(self.words[: self.index]):
+        for word in reversed(self.words[: self.at]):
             depth += word == "of"
             if depth > own:
                 found[word] = depth
@@ -58,7 +58,7 @@ def are_opposed(one: Place, other: Place) -> bool:
 
 def are_reversed(taught: Place, asked: Place) -> bool:
     """Whether the entity stands, in one, where the answer does in the other."""
-    if "and" in taught.words[max(taught.index - 1, 0) : taught.index + 2]:
+    if "and" in taught.words[max(taught.at - 1, 0) : taught.at + 2]:
         return False  # "A and B" play the same part.
     for one, other in ((taught, asked), (asked, taught)):
         if one.before in PREPOSITIONS and other.strands(one.before):

@@ -36,7 +36,9 @@ class Filler(NamedTuple):
 
     @property
     def score(self) -> float:
-        return (self.link.score if self.link else 2) + 1.5 * self.has_steps + self.is_same_class
+        # Among namesakes that all have the relations, the class counts for less than renown.
+        fit = max(1.8 * self.has_steps + 0.25 * self.is_same_class, self.is_same_class)
+        return (self.link.score if self.link else 2) + fit
 
 
 class Fillers:

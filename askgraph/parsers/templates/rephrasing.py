@@ -11,19 +11,23 @@ from askgraph.graphs.spelling import name_key
 from askgraph.linking.mentions import Link, LinkedQuestion, Token
 from askgraph.linking.spans import split
 from askgraph.parsers.base import Parser, Reading
+from askgraph.parsers.cues import bits
 from askgraph.parsers.templates.parser import credit
 from askgraph.query.dialects import WDT, in_form
 
 _LONGEST_PHRASE = 8
 
 
-def rephrased_readings(
-    question: LinkedQuestion, view: View, recall: Recall, parser: Parser
-) -> list[Reading]:
+def rephrased_reading(
+    question: LinkedQuestion, view: View, recall: Recall, parser: Parser, rival: Reading | None
+) -> Reading | None:
     """The parser's best reading of the reworded question, if it uses the taught relations."""
-    found = next(_taught_phrases(question, recall), None)
+    # Words that the rival reading takes for an entity or a class have a meaning already.
+    taken = sum({link.mask for link in rival.links}) if rival and rival.confidence > 0.5 else 0
+    free = (found for found in _taught_phrases(question, recall) if not bits(*found[:2]) & taken)
+    found = next(free, None)
     if found is None:
-        return []
+        return None
     start, end, number, phrase = found
     labels = [view.graph.relation(relation).label for relation in phrase.relations]
     is_possessed = start > 0 and question.words[start - 1] == "s"
@@ -31,10 +35,10 @@ def rephrased_readings(
     reworded, originals = _replaced(question, start, end, wording)
     proposal = parser.propose(reworded, view)
     if proposal.refusal or not proposal.readings or not _uses(proposal.readings[0], phrase):
-        return []
+        return None
     reading = proposal.readings[0]
     links = tuple(originals[link] for link in reading.links if link in originals)
-    return [replace(reading, links=links, taught=credit(recall.correction(number), "phrase"))]
+    return replace(reading, links=links, taught=credit(recall.correction(number), "phrase"))
 
 
 def _uses(reading: Reading, phrase: Phrase) -> bool:
