@@ -6,6 +6,7 @@ Each node's edges are grouped by step, so listing the steps of a hub never touch
 
 import json
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
@@ -162,6 +163,8 @@ class EdgeIndex:
 
     def steps_from(self, nodes: Ids) -> Ids:
         """The steps that at least one of the nodes can take."""
+        if len(nodes) == 1:
+            return self.group_step[slice(*self.first_group[nodes.item() : nodes.item() + 2])]
         return distinct(self.group_step[_ranges(self.first_group, nodes)[0]])
 
     def pairs(self, nodes: Ids, step: int, cap: int | None = None) -> tuple[Ids, Ids]:
@@ -172,7 +175,14 @@ class EdgeIndex:
         return nodes[owners[wanted][group_numbers]], self.targets[positions]
 
     def follow(self, nodes: Ids, step: int) -> Ids:
-        return distinct(self.pairs(nodes, step)[1])
+        if len(nodes) != 1:
+            return distinct(self.pairs(nodes, step)[1])
+        # Most searches start from one node, whose targets are one sorted slice.
+        first, last = self.first_group.item(node := nodes.item()), self.first_group.item(node + 1)
+        group = bisect_left(self.group_step.data, step, first, last)
+        if group == last or self.group_step.item(group) != step:
+            return NO_IDS
+        return self.targets[self.first_target.item(group) : self.first_target.item(group + 1)]
 
     def around(self, nodes: Ids, cap: int) -> tuple[Ids, Ids, Ids]:
         """The source, step and target of every edge of the nodes, at most `cap` a step."""
@@ -193,3 +203,39 @@ class EdgeIndex:
     def remembered_closure(self) -> Callable[[int, int], Ids]:
         """`closure` of one node. Questions keep coming back to the same few class trees."""
         return lru_cache(512)(lambda node, step: self.closure(np.array([node], np.int32), step))
+
+
+class Surroundings:
+    """Every edge of a few nodes, hubs included, laid out to be tested against many sets."""
+
+    def __init__(self, edges: EdgeIndex, nodes: Ids) -> None:
+        groups, owners = _ranges(edges.first_group, nodes)
+        self._owners, self._steps = nodes[owners], edges.group_step[groups]
+        self._ends = (edges.first_target[groups + 1] - edges.first_target[groups]).cumsum()
+        firsts, lasts = (edges.first_target[edges.first_group[nodes + i]].tolist() for i in (0, 1))
+        slices = (edges.targets[first:last] for first, last in zip(firsts, lasts, strict=True))
+        self._targets = np.concatenate([NO_IDS, *slices], dtype=np.intp)
+        self._marked = np.zeros(len(edges.kinds), bool)
+
+    def _hits(self, things: Ids) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        self._marked[things] = True
+        positions = self._marked.take(self._targets).nonzero()[0]
+        self._marked[things] = False
+        return positions, self._ends.searchsorted(positions, "right")
+
+    def steps_reaching(self, things: Ids) -> dict[int, list[int]]:
+        """For each node, its steps that lead to at least one of the things."""
+        groups = distinct(self._hits(things)[1].astype(np.int32))
+        found: dict[int, list[int]] = {}
+        for node, step in zip(
+            self._owners[groups].tolist(), self._steps[groups].tolist(), strict=True
+        ):
+            found.setdefault(node, []).append(step)
+        return found
+
+    def neighbours(self, things: Ids) -> set[tuple[int, int]]:
+        """The pairs of a node and a thing that some edge joins."""
+        positions, groups = self._hits(things)
+        return set(
+            zip(self._owners[groups].tolist(), self._targets[positions].tolist(), strict=True)
+        )

@@ -159,7 +159,9 @@ def _name_rows(
     degrees = edges.degrees()
     predicates = {in_form(relation, WD) for relation in scan.relations}
     order = np.argsort(-degrees, kind="stable")
-    for place, (node, degree) in enumerate(zip(order.tolist(), degrees[order].tolist(), strict=True)):
+    for place, (node, degree) in enumerate(
+        zip(order.tolist(), degrees[order].tolist(), strict=True)
+    ):
         label, term = labels[node], terms[node]
         if label is None:
             # A user's own graph often holds genres, colours or cities as plain text.

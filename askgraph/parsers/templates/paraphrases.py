@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from askgraph.feedback.filling import filled
 from askgraph.feedback.keys import ARTICLES
-from askgraph.feedback.memory import Choice, Recall, Wording
+from askgraph.feedback.memory import LEAST_SHARED, Choice, Recall, Wording
 from askgraph.feedback.records import Correction
 from askgraph.feedback.template import Slot
 from askgraph.feedback.words import is_content, stem, stems
@@ -23,7 +23,6 @@ _MOST_WORDINGS = 6
 _MOST_QUERIES = 3
 _SPANS_A_SLOT = 3
 _MOST_FILLINGS = 64
-_LEAST_SHARED = 0.5
 _LEAST_CONFIDENCE = 0.25
 _DECISIVE = 0.85
 _CHECKED_NOUN, _REFUTED_NOUN = 0.95, 0.4
@@ -81,7 +80,7 @@ def _similar_wordings(fillers: Fillers, recall: Recall) -> Iterator[tuple[Wordin
         (
             (count / len(wording.key_stems), count, place, wording)
             for place, (wording, count) in enumerate(shared.items())
-            if count >= _LEAST_SHARED * len(wording.key_stems)
+            if count >= LEAST_SHARED * len(wording.key_stems)
         ),
     )
     in_force = ((w, found) for *_, w in nearest if (found := recall.templates(w, _MOST_QUERIES)))

@@ -1,0 +1,95 @@
+"""The trained models: those that ship, or those that `askgraph train` fitted to a graph."""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+
+import lightgbm
+import numpy as np
+from numpy.typing import NDArray
+
+from askgraph.errors import AskgraphError
+from askgraph.graphs.base import Graph
+from askgraph.linking.spans import SpanModel
+from askgraph.parsers.phrases import PhraseModel
+from askgraph.parsers.vocabulary import Floats
+
+SHIPPED = Path(__file__).parent.parent / "weights"
+CURRENT_FILE = "models.txt"
+"""In a graph's folder: the name of the subfolder that holds its trained models."""
+FORMAT = 1
+"""Raised whenever the features change, since older trees would then misread them."""
+
+
+class Trees:
+    """Gradient-boosted trees, stored as LightGBM's text."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.booster = lightgbm.Booster(model_str=text)
+
+    def predict(self, rows: Floats) -> NDArray[np.float64]:
+        return np.asarray(self.booster.predict(rows, num_threads=1), np.float64)
+
+
+@dataclass(frozen=True)
+class Scorer:
+    """`ranker` orders a question's candidates; `judge` says whether the best one is right."""
+
+    ranker: Trees
+    judge: Trees
+
+    def save(self, folder: Path, parser: str) -> None:
+        (folder / f"{parser}-ranker.txt").write_text(self.ranker.text)
+        (folder / f"{parser}-judge.txt").write_text(self.judge.text)
+
+    @classmethod
+    def load(cls, folder: Path, parser: str) -> "Scorer":
+        return cls(
+            *(Trees((folder / f"{parser}-{part}.txt").read_text()) for part in ("ranker", "judge"))
+        )
+
+
+class Models:
+    """Each model is read when it is first needed."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    @cached_property
+    def spans(self) -> SpanModel:
+        return SpanModel(self.folder)
+
+    @cached_property
+    def phrases(self) -> PhraseModel:
+        return PhraseModel.load(self.folder)
+
+    @cached_property
+    def rank(self) -> Scorer:
+        return Scorer.load(self.folder, "rank")
+
+    @cached_property
+    def classify(self) -> Scorer:
+        return Scorer.load(self.folder, "classify")
+
+
+@cache
+def shipped_models() -> Models:
+    return Models(SHIPPED)
+
+
+def trained_folder(graph: Graph) -> Path | None:
+    pointer = graph.folder / CURRENT_FILE
+    return graph.folder / pointer.read_text().strip() if pointer.exists() else None
+
+
+def models_for(graph: Graph) -> Models:
+    folder = trained_folder(graph)
+    if folder is None:
+        return shipped_models()
+    if not folder.name.startswith(f"models-{FORMAT}-") or not folder.is_dir():
+        raise AskgraphError(
+            f"The models trained for {graph.name} are missing or from another version of askgraph."
+            f" Train again, or delete {graph.folder / CURRENT_FILE} to use the shipped ones."
+        )
+    return Models(folder)

@@ -1,0 +1,122 @@
+"""The `rank` and `classify` parsers: search for candidates, rank them, and judge the best."""
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from askgraph.graphs.base import View
+from askgraph.graphs.edges import contained
+from askgraph.linking.mentions import Link, LinkedQuestion
+from askgraph.parsers import honesty
+from askgraph.parsers.base import Proposal, Reading
+from askgraph.parsers.evidence import Evidence
+from askgraph.parsers.features import Features
+from askgraph.parsers.models import Models, Scorer
+from askgraph.parsers.phrases import RelationClassifier
+from askgraph.parsers.scoring import Table, Verdict
+from askgraph.parsers.search.beam import search
+from askgraph.parsers.search.candidate import Candidate
+from askgraph.parsers.search.ground import Ground
+from askgraph.query.english import to_english
+from askgraph.query.model import Query, Term
+from askgraph.query.sparql import to_sparql
+
+_MOST_READINGS = 5
+_UNANSWERABLE = 0.6
+"""How likely it must be that the graph has no answer, before no guess is offered."""
+
+
+def reading_of(
+    query: Query,
+    view: View,
+    confidence: float,
+    parser: str,
+    links: tuple[Link, ...] = (),
+    unexplained: tuple[str, ...] = (),
+) -> Reading:
+    captions, graph = view.captions(query.terms()), view.graph
+
+    def relation_name(relation: str) -> str:
+        is_description = relation.partition("|")[0] in graph.dialect.descriptions
+        return "description" if is_description else graph.relation(relation).label
+
+    text = to_english(query, lambda term: captions[term].label, relation_name)
+    return Reading(
+        to_sparql(query, graph.dialect), text, confidence, parser, links, query, unexplained
+    )
+
+
+class RankParser:
+    """Beam search along the graph's edges, then a learned ranker."""
+
+    name = "rank"
+    one_hop = False
+
+    def __init__(self, models: Models, classifier: RelationClassifier) -> None:
+        self.models, self.classifier = models, classifier
+
+    @property
+    def scorer(self) -> Scorer:
+        return self.models.rank
+
+    def candidates(self, question: LinkedQuestion, view: View) -> tuple[Features, list[Candidate]]:
+        ground = Ground(Evidence(question, self.classifier), view)
+        candidates = search(ground, self.one_hop)
+        return Features(ground), candidates
+
+    def propose(self, question: LinkedQuestion, view: View) -> Proposal:
+        features, candidates = self.candidates(question, view) if question.links else (None, [])
+        if features is None or not candidates:
+            return Proposal((), honesty.without_candidates(question, view))
+        table = Table.of(features, candidates)
+        scores = self.scorer.ranker.predict(table.rows)
+        verdict = self.scorer.judge.predict(table.for_judge(scores)[None])[0]
+        ranked = table.ranked(scores)[:_MOST_READINGS]
+        # The other readings share the chance that the first is wrong with those never found.
+        rest = verdict[Verdict.WRONG] / max(1 - ranked[0][1], verdict[Verdict.WRONG], 1e-9)
+        readings = []
+        for place, (index, probability) in enumerate(ranked):
+            confidence = verdict[Verdict.RIGHT]
+            confidence = min(probability * rest, confidence) if place else confidence
+            alike = [candidates[i] for i in np.flatnonzero(table.groups == table.groups[index])]
+            unexplained = honesty.unexplained_words(features, alike)
+            query, links = candidates[index].query, candidates[index].links
+            readings.append(
+                reading_of(query, view, float(confidence), self.name, links, unexplained)
+            )
+        if verdict[Verdict.UNANSWERABLE] > _UNANSWERABLE:
+            return Proposal(tuple(readings), honesty.refusal(features, candidates[ranked[0][0]]))
+        return Proposal(tuple(readings))
+
+    def yielding(
+        self, question: LinkedQuestion, view: View, answers: Collection[Term]
+    ) -> Sequence[Reading]:
+        """The readings whose results hold these answers, those with the fewest others first."""
+        features, candidates = self.candidates(question, view) if question.links else (None, [])
+        if features is None or not candidates:
+            return []
+        scores = self.scorer.ranker.predict(features.rows(candidates))
+        wanted, found = features.ground.walker.nodes(answers), []
+        for score, candidate in zip(scores.tolist(), candidates, strict=True):
+            things = candidate.things
+            if len(wanted) == len(answers):
+                holds = bool(contained(wanted, things).all())
+            else:  # Numbers and dates have no id to look up.
+                holds = {a.value for a in answers} <= {t.value for t in view.terms(things[:1000])}
+            if holds and candidate.query.head == "list":
+                found.append((np.log(len(things)) - 0.3 * score, candidate))
+        found.sort(key=lambda pair: pair[0])
+        return [
+            reading_of(c.query, view, 0.0, self.name, c.links) for _, c in found[:_MOST_READINGS]
+        ]
+
+
+class ClassifyParser(RankParser):
+    """One hop from one entity, chosen by the relation classifier and the link's evidence."""
+
+    name = "classify"
+    one_hop = True
+
+    @property
+    def scorer(self) -> Scorer:
+        return self.models.classify

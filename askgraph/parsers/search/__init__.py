@@ -1,0 +1,1 @@
+"""Beam search for queries along the graph's real edges."""

@@ -1,0 +1,102 @@
+"""Moves that lead somewhere else: the first step from an entity, and further hops."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from askgraph.graphs.edges import Kind, contained
+from askgraph.parsers.cues import Asks
+from askgraph.parsers.phrases import HOPS
+from askgraph.parsers.search.candidate import WORD_REWARD, Anchor, Candidate, Use
+from askgraph.parsers.search.ground import Ground, Option
+from askgraph.query.model import Among, Follow, Instances, Query
+
+_FIRST_STEPS = 40
+_STEPS_AN_ENTITY = 8
+_FURTHER_STEPS = 4
+_DESCRIBED_ENTITIES = 4
+
+
+def starts(ground: Ground) -> list[Candidate]:
+    """Each anchor as a query without operations."""
+    evidence = ground.evidence
+    anchors = [anchor for anchor in ground.anchors if not anchor.is_implied]
+    evidence.classify(list(dict.fromkeys(anchor.span for anchor in anchors)), 0)
+    return [_start(ground, anchor) for anchor in anchors]
+
+
+def _start(ground: Ground, anchor: Anchor) -> Candidate:
+    covered = ground.evidence.vector(anchor.mask)
+    promise = WORD_REWARD * float(ground.evidence.weights @ covered) - anchor.cost
+    query = Query(anchor.terms)
+    return Candidate(query, anchor.nodes, (anchor,), (), anchor.mask, covered, anchor.cost, promise)
+
+
+def first_hops(ground: Ground, beginnings: list[Candidate]) -> Iterator[Candidate]:
+    evidence, options = ground.evidence, []
+    for start in beginnings:
+        anchor = start.anchors[0]
+        affinity = evidence.affinity(anchor.span, 0)
+        likeliest = ground.likeliest(ground.own_steps(anchor), anchor.span, 0, _STEPS_AN_ENTITY)
+        for place, option in enumerate(likeliest):
+            # An entity's likeliest step goes ahead, so that a weaker span keeps its chance.
+            promise = start.promise + float(affinity[option.use.sense]) + 1.5 * (place == 0)
+            options.append((promise, start, option))
+    options.sort(key=lambda row: -row[0])
+    for _, start, option in options[:_FIRST_STEPS]:
+        if option.step == ground.walker.instance_of ^ 1:
+            yield ground.applied(start, Instances(), uses=(option.use,), hops=1)
+        else:
+            yield _followed(ground, start, option)
+    yield from _descriptions(ground, beginnings)
+    if ground.cues.asks == Asks.WHETHER:
+        yield from _absent_hops(ground, beginnings)
+
+
+def _descriptions(ground: Ground, beginnings: list[Candidate]) -> Iterator[Candidate]:
+    vocabulary = ground.evidence.vocabulary
+    sense = 2 * vocabulary.rows[vocabulary.description]
+    described = [start for start in beginnings[:_DESCRIBED_ENTITIES] if len(start.links) == 1]
+    captions = ground.view.captions(start.query.start[0] for start in described)
+    for start in described:
+        if captions[start.query.start[0]].description and ground.cues.asks != Asks.WHETHER:
+            use = Use(sense, start.anchors[0].span, 0)
+            follow = Follow(vocabulary.step(sense))
+            # Descriptions are not in the edge index, so the entity stands in for its own.
+            yield start.grown(ground.evidence, (follow,), start.things, (use,), hops=HOPS)
+
+
+def _absent_hops(ground: Ground, beginnings: list[Candidate]) -> Iterator[Candidate]:
+    """A yes/no question may be about a relation that neither entity has."""
+    for start in beginnings[:4]:
+        anchor = start.anchors[0]
+        sense = int(ground.evidence.affinity(anchor.span, 0)[:-1].argmax())
+        step = ground.evidence.vocabulary.step(sense)
+        if ground.edges.step_id(step) not in ground.own_steps(anchor):
+            use = Use(sense, anchor.span, 0)
+            yield ground.applied(start, Follow(step), uses=(use,), cost=1.0, hops=1)
+
+
+def _followed(ground: Ground, candidate: Candidate, option: Option) -> Candidate:
+    cost = 0.8 if candidate.hops else 0.0
+    follow = Follow(ground.step(option))
+    return ground.applied(candidate, follow, uses=(option.use,), cost=cost, hops=1)
+
+
+def further_hops(ground: Ground, candidate: Candidate) -> Iterator[Candidate]:
+    if candidate.hops >= HOPS or not len(candidate.things):
+        return
+    if ground.edges.kinds[candidate.things[0]] != Kind.ENTITY:
+        return
+    start = candidate.anchors[0]
+    steps = ground.steps_from(candidate.things)
+    for option in ground.likeliest(steps, start.span, candidate.hops, _FURTHER_STEPS):
+        if ground.evidence.affinity(start.span, candidate.hops)[option.use.sense] < -3.5:
+            break
+        followed = _followed(ground, candidate, option)
+        has_start = contained(start.nodes, followed.things)
+        if np.any(has_start):
+            # Whether X is among "the co-stars of X" is a habit of the asker, and is learned.
+            yield ground.applied(followed, Among(start.terms, negated=True), cost=0.0)
+        if len(followed.things) > has_start.sum():
+            yield followed
