@@ -15,7 +15,9 @@ def progress_bar(description: str, unit: str, total: int | None = None) -> "tqdm
     return tqdm(desc=description, unit=f" {unit}", total=total, delay=1, mininterval=seconds)
 
 
-def progress(items: Collection[_Item], description: str, unit: str = "questions") -> Iterator[_Item]:
+def progress(
+    items: Collection[_Item], description: str, unit: str = "questions"
+) -> Iterator[_Item]:
     with progress_bar(description, unit, len(items)) as bar:
         for item in items:
             yield item
