@@ -12,7 +12,7 @@ import numpy as np
 from askgraph.errors import AskgraphError
 from askgraph.evaluation.metrics import Score, macro_average, score
 from askgraph.evaluation.questions import Example
-from askgraph.progress import progress_bar
+from askgraph.progress import progress
 from askgraph.result import Result, Status
 
 
@@ -85,13 +85,11 @@ def evaluate(
     if not scorable:
         raise AskgraphError("None of these questions has answers to score against.")
     outcomes = []
-    with progress_bar("Asking", "questions", len(scorable)) as bar:
-        for example in scorable:
-            start = perf_counter()
-            result = ask(example.question)
-            seconds = perf_counter() - start
-            marks = Score(0, 0, 0) if result.status == "error" else score(example, result.answers)
-            outcomes.append(Outcome(example, result, marks, seconds))
-            after(outcomes[-1])
-            bar.update()
+    for example in progress(scorable, "Asking"):
+        start = perf_counter()
+        result = ask(example.question)
+        seconds = perf_counter() - start
+        marks = Score(0, 0, 0) if result.status == "error" else score(example, result.answers)
+        outcomes.append(Outcome(example, result, marks, seconds))
+        after(outcomes[-1])
     return Report(tuple(outcomes), len(examples) - len(scorable))
