@@ -94,7 +94,8 @@ class _Presenter:
                 label = UNKNOWN if self.dialect is WIKIDATA else "unnamed thing"
             return Value(term.value, label)
         label, description = self.captions[term]
-        is_address = not term.value.startswith((WD, "http://dbpedia.org/"))
+        # What has a description is an entity, even if its label only repeats its IRI.
+        is_address = not description and not term.value.startswith((WD, "http://dbpedia.org/"))
         if is_address and self.dialect is not PLAIN and label == local_name(term.value):
             label = label if _COMMONS_FILE.match(term.value) else term.value
         facts = self.facts.get(term, {})
