@@ -1,0 +1,28 @@
+"""What surrounds every page: the navigation, the sidebar, and the guard against tracebacks."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from askgraph import settings
+from demo.failures import reported
+from demo.panels.sidebar import sidebar
+
+_STYLE = Path(__file__).with_name("style.css")
+
+
+def run_app() -> None:
+    st.set_page_config("askgraph", layout="wide")
+    pages = settings.app_folder() / "pages"
+    page = st.navigation(
+        [
+            st.Page(pages / "ask.py", title="Ask", default=True),
+            st.Page(pages / "correct.py", title="Correct"),
+            st.Page(pages / "templates.py", title="Templates"),
+        ],
+        position="top",
+    )
+    st.html(_STYLE)
+    with reported():
+        sidebar()
+        page.run()

@@ -1,0 +1,56 @@
+"""Opens the chosen graph, once for all visitors, and shows the progress of a first start."""
+
+from concurrent.futures import ThreadPoolExecutor, wait
+
+import streamlit as st
+
+from askgraph import settings
+from askgraph.encoder import load_encoder
+from askgraph.graphs.catalog import SAMPLE
+from askgraph.graphs.manifest import MANIFEST_FILE, graph_folder
+from askgraph.parsers.models import CURRENT_FILE
+from askgraph.pipeline import Pipeline
+from demo.visit import current_visit
+
+_ENCODER_MB = 23
+_MOST_OPEN = 8
+
+
+def open_pipeline() -> Pipeline:
+    name = current_visit().graph
+    _fetch_encoder()
+    with st.spinner("Opening the graph. The first time takes a few seconds.", show_time=True):
+        return _pipeline(name, str(settings.feedback_db()), _revision(name))
+
+
+@st.cache_resource(show_spinner=False, max_entries=_MOST_OPEN)
+def _pipeline(name: str, db: str, revision: tuple[int, ...]) -> Pipeline:
+    pipeline = Pipeline.open(name, db=db)
+    pipeline.feedback.prepare()
+    return pipeline
+
+
+def _revision(name: str) -> tuple[int, ...]:
+    """Changes when the graph is loaded or trained again while the app runs."""
+    files = (CURRENT_FILE,) if name == SAMPLE else (CURRENT_FILE, MANIFEST_FILE)
+    paths = (graph_folder(name) / file for file in files)
+    return tuple(path.stat().st_mtime_ns for path in paths if path.exists())
+
+
+def _fetch_encoder() -> None:
+    bar = st.empty()
+    with ThreadPoolExecutor(1) as pool:
+        loading = pool.submit(load_encoder)
+        while not wait([loading], timeout=1).done:
+            if (size := _megabytes_fetched()) < _ENCODER_MB and not settings.encoder_folder():
+                text = f"Downloading the sentence encoder, once: {size:.0f} of {_ENCODER_MB} MB"
+                bar.progress(size / _ENCODER_MB, text)
+    bar.empty()
+    loading.result()
+
+
+def _megabytes_fetched() -> float:
+    try:
+        return sum(path.stat().st_size for path in (settings.home() / "encoder").rglob("*")) / 1e6
+    except FileNotFoundError:  # A finished file was moved to its place meanwhile.
+        return _ENCODER_MB

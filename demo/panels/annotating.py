@@ -1,0 +1,111 @@
+"""The annotator's screen: one queued question, and a key for each decision."""
+
+import streamlit as st
+
+from askgraph.feedback.queue import Item, Queue
+from askgraph.feedback.records import Correction
+from askgraph.feedback.teaching import Teacher
+from askgraph.pipeline import Pipeline
+from askgraph.repair.drafts import Draft
+from demo.markup import counted, muted, notice, show
+from demo.panels.answer import answer, did_you_mean
+from demo.panels.fixer import fixer
+from demo.panels.sidebar import set_author
+from demo.panels.steps import highlighted, steps
+from demo.panels.verdict import approval
+from demo.visit import Case, current_visit
+
+_DONE = {"fixed": "Fixed", "confirmed": "Accepted", "unanswerable": "Marked as unanswerable"}
+
+
+def name_form() -> None:
+    """Stops the page until the visitor has a name."""
+    if current_visit().author:
+        return
+    with st.form("naming"):
+        st.text_input("Who is annotating?", key="annotator", placeholder="Your name")
+        st.caption("Your decisions are saved under it, and it brings you back to your place.")
+        st.form_submit_button(
+            "Start", type="primary", on_click=lambda: set_author(st.session_state["annotator"])
+        )
+    st.stop()
+
+
+def progress(queue: Queue) -> None:
+    total, done, accepted, by_annotator = queue.progress()
+    if total:
+        yours = by_annotator.get(current_visit().author, 0)
+        text = f"{done:,} of {total:,} done, {yours:,} by you, {accepted:,} reviewed"
+        st.progress(done / total, text)
+
+
+def workbench(pipeline: Pipeline, queue: Queue) -> None:
+    visit = current_visit()
+    item = queue.claim(visit.author)
+    if item is None:
+        visit.in_queue = None
+        _news()
+        notice("info", "No question is waiting for you. Add some under “Add questions”.")
+        _undo_button(queue, "last")
+        return
+    with st.spinner("Looking for the answer.", show_time=True):
+        if visit.in_queue is None or visit.in_queue[0] != item.id:
+            visit.in_queue = item.id, Case.ask(pipeline, item.question)
+    case = visit.in_queue[1]
+    _news()
+    if item.reviewer:
+        notice("warning", f"Sent back by {item.reviewer}{': ' + item.note if item.note else '.'}")
+    with st.container(border=True):
+        show(highlighted(case.shown), style="question")
+        answer(pipeline, case)
+        if not case.draft:
+            _decisions(pipeline, queue, item, case)
+    did_you_mean(pipeline, case)
+    if case.draft and (correction := fixer(case)):
+        _finish(pipeline, queue, item, correction)
+    with st.expander("Entities and SPARQL"):
+        steps(case.shown)
+
+
+def _news() -> None:
+    show(muted(current_visit().news.get("workbench", "")))
+
+
+def _decisions(pipeline: Pipeline, queue: Queue, item: Item, case: Case) -> None:
+    visit, has_failed = current_visit(), case.shown.status == "error"
+    with st.container(horizontal=True):
+        if st.button("Accept", f"a-{case.key}", type="primary", shortcut="A", disabled=has_failed):
+            _finish(pipeline, queue, item, approval(pipeline, case, visit.author))
+        if st.button("Fix", f"f-{case.key}", shortcut="F", disabled=has_failed):
+            case.draft = Draft(pipeline, case.shown)
+            st.rerun()
+        if st.button("Skip", f"s-{case.key}", shortcut="S"):
+            queue.skip(item)
+            visit.in_queue, visit.news["workbench"] = None, f"Skipped “{item.question}”"
+            st.rerun()
+        if st.button("Can't be answered", f"n-{case.key}", shortcut="N"):
+            correction = Teacher(pipeline).draft_unanswerable(item.question, visit.author)
+            _finish(pipeline, queue, item, correction)
+        _undo_button(queue, case.key)
+
+
+def _undo_button(queue: Queue, key: str) -> None:
+    visit = current_visit()
+    if st.button("Undo", f"u-{key}", shortcut="U"):
+        item = queue.undo(visit.author)
+        visit.in_queue = None
+        visit.news["workbench"] = "Taken back." if item else "There is nothing to undo."
+        st.rerun()
+
+
+def _finish(pipeline: Pipeline, queue: Queue, item: Item, correction: Correction) -> None:
+    visit = current_visit()
+    saved = queue.finish(item, correction)
+    visit.in_queue = None
+    visit.news["workbench"] = news = f"{_DONE[saved.verdict]}: “{item.question}”"
+    with st.spinner("Trying it on the rest of the queue."):
+        waiting = [other.question for other in queue.items("open", "claimed")]
+        changed = Teacher(pipeline).changed_by(saved, waiting)
+        others = counted(len(changed), "other queued question")
+        visit.news["workbench"] = f"{news} It changed {others}."
+    st.rerun()
