@@ -21,6 +21,8 @@ from askgraph.feedback.template import Phrase
 from askgraph.feedback.words import is_light, stems
 from askgraph.graphs.spelling import name_key
 
+LEAST_SHARED = 0.5
+"""The share of a wording's key stems that a paraphrase must keep."""
 _SUMMARIES = """
 SELECT id, verdict, state, confirms, question_key, wording_key, query_key, names, phrases
 FROM corrections LEFT JOIN templates ON correction = id WHERE graph = ? AND id IN (
@@ -75,9 +77,10 @@ def may_bear_on(correction: Correction, question: str) -> bool:
     template = correction.template
     if template is None:
         return False
-    asked, own = set(stems(wording_words(question))), key_stems(template.wording_key.split())
+    asked, own = set(stems(wording_words(question))), set(key_stems(template.wording_key.split()))
     is_named = any(_name_key(name.text) in name_key(question) for name in template.names)
-    return is_named or not own or not asked.isdisjoint(own)
+    has_phrase = any(asked.issuperset(stems(phrase.text.split())) for phrase in template.phrases)
+    return is_named or has_phrase or len(asked & own) >= LEAST_SHARED * len(own)
 
 
 class _Index:

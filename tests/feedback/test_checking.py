@@ -1,7 +1,6 @@
 """The read-only check, and the sandbox that runs what it lets through."""
 
 import os
-import signal
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -12,7 +11,7 @@ from pyoxigraph import Literal, NamedNode, Quad, Store
 from askgraph.errors import AskgraphError
 from askgraph.graphs.sandbox import Sandbox
 from askgraph.query.checking import QueryError, check_query
-from askgraph.query.dialects import RDFS, WD, WDT, WIKIDATA
+from askgraph.query.dialects import RDFS, WD, WDT, WIKIDATA, XSD
 
 LABELS = 'SERVICE wikibase:label { bd:serviceParam wikibase:language "[AUTO_LANGUAGE],en". }'
 ENDLESS = "SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i . ?j ?k ?l }"
@@ -82,6 +81,8 @@ def folder(tmp_path_factory):
     store.extend(Quad(thing, NamedNode(WDT + "P1"), Literal(n)) for n in range(2000))
     store.add(Quad(thing, NamedNode(RDFS + "label"), Literal("one", language="mul")))
     store.add(Quad(thing, NamedNode(RDFS + "label"), Literal("eins", language="de")))
+    days = (Literal(f"{1000 + n}-01-01", datatype=NamedNode(XSD + "date")) for n in range(2000))
+    store.extend(Quad(thing, NamedNode(WDT + "P3"), day) for day in days)
     store.flush()
     return path
 
@@ -127,16 +128,16 @@ def test_a_greedy_query_is_stopped(folder):
         Sandbox(folder, 60, 200).run("SELECT * { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i } ORDER BY ?c", 1)
 
 
-def test_a_crash_is_a_message(sandbox):
+def test_a_query_that_aborts_the_engine_is_a_message(sandbox):
+    with pytest.raises(AskgraphError, match="crashed"):
+        sandbox.run("SELECT ?o { ?s ?p ?o } ORDER BY ?o", 1)
+    assert sandbox.run("ASK {}", 1).rows
+
+
+def test_a_child_that_died_while_idle_is_replaced(sandbox):
     sandbox.run("ASK {}", 1)
-    child = sandbox._idle[-1].process
-    with ThreadPoolExecutor() as pool:
-        running = pool.submit(sandbox.run, ENDLESS, 1)
-        while sandbox._idle:
-            pass
-        child.send_signal(signal.SIGABRT)
-        with pytest.raises(AskgraphError, match="crashed"):
-            running.result()
+    sandbox._idle[-1].process.kill()
+    sandbox._idle[-1].process.wait()
     assert sandbox.run("ASK {}", 1).rows
 
 

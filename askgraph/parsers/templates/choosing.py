@@ -97,8 +97,9 @@ def _put_first(reading: Reading, proposal: Proposal) -> Proposal:
     twins = [other for other in proposal.readings if query_key(other.sparql) == key]
     if twins:
         reading = replace(reading, text=twins[0].text, query=twins[0].query)
-        if twins[0] is _best(proposal) and twins[0].confidence > reading.confidence:
-            return proposal
+        if twins[0] is _best(proposal) and not twins[0].unexplained:
+            confidence = max(reading.confidence, twins[0].confidence)
+            reading = replace(reading, confidence=confidence, unexplained=())
     return Proposal((reading, *(other for other in proposal.readings if other not in twins)))
 
 

@@ -146,6 +146,10 @@ class Comparer:
         for index in gone:
             if _is_in_compound(self.words, index, shared):
                 return 0, ()  # A "grandparent" is not an "academic grandparent".
+            if index != own_noun and any(
+                stem(self.words[index]) in p.depths() for p in self.places
+            ):
+                return 0, ()  # Nor is "X's capital" "the population of X's capital".
             is_implied = index == own_noun and len(shared) > 1
             cost *= _SYNONYM if is_implied else _DROPPED_WORD
         return cost, tuple(unexplained)

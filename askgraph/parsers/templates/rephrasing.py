@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from askgraph.feedback.grammar import Wants, wants
+from askgraph.feedback.keys import wording_words
 from askgraph.feedback.memory import Recall
 from askgraph.feedback.template import Phrase
 from askgraph.feedback.words import is_content, stems
@@ -29,6 +31,11 @@ def rephrased_reading(
     if found is None:
         return None
     start, end, number, phrase = found
+    correction = recall.correction(number)
+    asked, taught = (wants(wording_words(text)) for text in (question.text, correction.question))
+    # "When did X kick the bucket?" teaches a date, and says nothing of where or how.
+    if asked != taught and {asked, taught} <= {Wants.TIME, Wants.PLACE, Wants.HOW}:
+        return None
     labels = [view.graph.relation(relation).label for relation in phrase.relations]
     is_possessed = start > 0 and question.words[start - 1] == "s"
     wording = "'s ".join(labels) if is_possessed else " of the ".join(reversed(labels))
@@ -38,7 +45,7 @@ def rephrased_reading(
         return None
     reading = proposal.readings[0]
     links = tuple(originals[link] for link in reading.links if link in originals)
-    return replace(reading, links=links, taught=credit(recall.correction(number), "phrase"))
+    return replace(reading, links=links, taught=credit(correction, "phrase"))
 
 
 def _uses(reading: Reading, phrase: Phrase) -> bool:
