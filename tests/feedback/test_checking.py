@@ -2,6 +2,7 @@
 
 import os
 from concurrent.futures import ThreadPoolExecutor
+from random import Random
 
 import pytest
 from hypothesis import given, settings
@@ -81,8 +82,6 @@ def folder(tmp_path_factory):
     store.extend(Quad(thing, NamedNode(WDT + "P1"), Literal(n)) for n in range(2000))
     store.add(Quad(thing, NamedNode(RDFS + "label"), Literal("one", language="mul")))
     store.add(Quad(thing, NamedNode(RDFS + "label"), Literal("eins", language="de")))
-    days = (Literal(f"{1000 + n}-01-01", datatype=NamedNode(XSD + "date")) for n in range(2000))
-    store.extend(Quad(thing, NamedNode(WDT + "P3"), day) for day in days)
     store.flush()
     return path
 
@@ -129,8 +128,15 @@ def test_a_greedy_query_is_stopped(folder):
 
 
 def test_a_query_that_aborts_the_engine_is_a_message(sandbox):
+    random = Random(0)
+    mixed = [
+        str(random.randrange(5000))
+        if random.random() < 0.5
+        else f'"{random.randrange(1000, 2000)}-01-01"^^<{XSD}date>'
+        for _ in range(2000)
+    ]
     with pytest.raises(AskgraphError, match="crashed"):
-        sandbox.run("SELECT ?o { ?s ?p ?o } ORDER BY ?o", 1)
+        sandbox.run(f"SELECT ?o {{ VALUES ?o {{ {' '.join(mixed)} }} }} ORDER BY ?o", 1)
     assert sandbox.run("ASK {}", 1).rows
 
 

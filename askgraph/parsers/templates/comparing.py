@@ -31,7 +31,7 @@ UNCHECKED_NOUN = 0.72
 _OTHER_VERB = 0.7
 _UNKNOWN_WORD = 0.55
 _DROPPED_WORD = 0.5
-_AMBIGUOUS = 0.35
+_AMBIGUOUS, _OTHER_SENSE = 0.85, 0.35
 
 _LEAST_SPELLING = 85
 _LEAST_COSINE = 0.6
@@ -81,8 +81,8 @@ class Comparer:
         cost, unexplained = self._differences(missing, extra, words, shared)
         # One everyday word, such as "play", has many senses, and the rest of a question picks one.
         is_ambiguous = len(shared) == 1 and self.lexicon.knows(min(shared))
-        if is_ambiguous and (unexplained or asked != taught and not counts):
-            cost *= _AMBIGUOUS
+        if is_ambiguous:
+            cost *= _OTHER_SENSE if unexplained or asked != taught and not counts else _AMBIGUOUS
         at = focus(words)
         noun = words[at] if at and words[at] in unexplained else ""
         return Likeness(confidence * cost, shared, unexplained, counts, noun)

@@ -11,12 +11,13 @@ from askgraph.feedback.keys import token_keys
 from askgraph.feedback.profiles import Profiles
 from askgraph.feedback.template import Slot, Template
 from askgraph.feedback.values import find_values
-from askgraph.graphs.base import View
+from askgraph.graphs.base import NameKind, View
 from askgraph.linking.english import FUNCTION_WORDS
 from askgraph.linking.mentions import Link, LinkedQuestion, Method
 
 Range = tuple[int, int]
 _LONGEST_TEXT = 8
+_GUESS = 0.65
 _OPENING_QUOTES, _CLOSING_QUOTES = "\"'“‘[", "\"'”’]"
 
 
@@ -103,9 +104,12 @@ class Fillers:
         if (slot, span) not in self._chosen:
             candidates = [self._entity(slot, span, link) for link in self._links[span]]
             best = max(candidates, key=lambda filler: filler.score)
-            # Passing over a better-known namesake of the right sort is a guess.
-            if best is not candidates[0] and candidates[0].is_same_class and slot.classes:
-                best = best._replace(sureness=best.sureness * 0.6)
+            # Passing over the linker's choice is a guess, unless that is plainly another sort of
+            # thing and the words are this one's own label.
+            is_label = best.link and best.link.kind <= NameKind.SHORTENED and best.sureness == 1
+            is_rival = candidates[0].is_same_class and bool(slot.classes)
+            if best is not candidates[0] and (is_rival or not is_label):
+                best = best._replace(sureness=best.sureness * _GUESS)
             self._chosen[slot, span] = best
         return self._chosen[slot, span]
 
