@@ -1,0 +1,1 @@
+"""The app as its users meet it: a real server, driven through Chromium."""
