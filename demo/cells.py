@@ -24,8 +24,8 @@ def answer_markup(result: Result, with_pictures: bool = False) -> Html:
 def preview(result: Result) -> str:
     """The first few answers, on one line."""
     labels = [_label(value) for value in result.answers[:_PREVIEWED]]
-    more = f", … ({_size(result)})" if len(result.answers) > _PREVIEWED else ""
-    return ", ".join(labels) + more if labels else "no result"
+    more = f"; … ({_size(result)})" if len(result.answers) > _PREVIEWED else ""
+    return "; ".join(labels) + more if labels else "no result"
 
 
 def described(value: Value) -> Html:

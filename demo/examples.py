@@ -1,5 +1,6 @@
 """Example questions for each graph."""
 
+import re
 from itertools import islice
 
 import streamlit as st
@@ -34,8 +35,9 @@ BUILT_IN = {
         "Which films did Stanley Kubrick direct?",
     ),
 }
-_GENERATED, _SHOWN = 60, 4
-_PLAIN_KINDS = ("one-hop", "class-hop", "two-hops", "count")
+_GENERATED, _SHOWN = 150, 4
+_PLAIN_KINDS = ("one-hop", "class-hop", "count")
+_WELL_FORMED = re.compile(r"(Wh|How)[a-z]* .*\?")
 
 
 def example_questions(pipeline: Pipeline) -> tuple[str, ...]:
@@ -49,10 +51,11 @@ def example_questions(pipeline: Pipeline) -> tuple[str, ...]:
 @st.cache_data(show_spinner="Writing example questions for this graph.")
 def _generated(data: str, _graph: EmbeddedGraph, _pipeline: Pipeline) -> tuple[str, ...]:
     """Only those are kept that askgraph reads as they were meant. `data` is the cache's key."""
+    examples = sorted(generate(_graph, _GENERATED, seed=0), key=lambda e: len(e.question))
     working = (
         example.question
-        for example in generate(_graph, _GENERATED, seed=0)
-        if example.kind in _PLAIN_KINDS and example.question.endswith("?")
+        for example in examples
+        if example.kind in _PLAIN_KINDS and _WELL_FORMED.fullmatch(example.question)
         if (result := _pipeline.ask(example.question)).status == "answered"
         if result.reading and result.reading.query == example.query
     )

@@ -1,12 +1,14 @@
 """Opens the chosen graph, once for all visitors, and shows the progress of a first start."""
 
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import AbstractContextManager
 
 import streamlit as st
 
 from askgraph import settings
 from askgraph.encoder import load_encoder
 from askgraph.graphs.catalog import SAMPLE
+from askgraph.graphs.embedded import EmbeddedGraph
 from askgraph.graphs.manifest import MANIFEST_FILE, graph_folder
 from askgraph.parsers.models import CURRENT_FILE
 from askgraph.pipeline import Pipeline
@@ -19,8 +21,18 @@ _MOST_OPEN = 8
 def open_pipeline() -> Pipeline:
     name = current_visit().graph
     _fetch_encoder()
-    with st.spinner("Opening the graph. The first time takes a few seconds.", show_time=True):
+    with st.spinner("Opening the graph. The first time can take a minute.", show_time=True):
         return _pipeline(name, str(settings.feedback_db()), _revision(name))
+
+
+def is_live(pipeline: Pipeline) -> bool:
+    """Whether the graph is behind an endpoint."""
+    return not isinstance(pipeline.graph, EmbeddedGraph)
+
+
+def asking_spinner(pipeline: Pipeline) -> AbstractContextManager[None]:
+    live = "Asking the service. The very first question also learns its relations, which is slow."
+    return st.spinner(live if is_live(pipeline) else "Looking for the answer.", show_time=True)
 
 
 @st.cache_resource(show_spinner=False, max_entries=_MOST_OPEN)

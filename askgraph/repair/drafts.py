@@ -1,5 +1,6 @@
 """A repair in progress: a draft, the choices that it leaves, and the drafts that they lead to."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -14,9 +15,8 @@ from askgraph.feedback.records import Correction, Mark, now
 from askgraph.feedback.teaching import Preview, Teacher
 from askgraph.feedback.values import find_values
 from askgraph.graphs.base import View
-from askgraph.graphs.walk import Walker
 from askgraph.linking.linker import Range
-from askgraph.linking.mentions import Link, LinkedQuestion
+from askgraph.linking.mentions import Link, LinkedQuestion, Method
 from askgraph.parsers.base import Reading
 from askgraph.parsers.rank import reading_of
 from askgraph.pipeline import Pipeline
@@ -24,10 +24,11 @@ from askgraph.query.model import Query, Term
 from askgraph.repair.answers import answer_terms
 from askgraph.repair.edits import EditKind, edits
 from askgraph.repair.entities import find_entities, word_runs
+from askgraph.repair.outcomes import fetch_entities
 from askgraph.result import Result, Value
 
 _PARSER = "repair"
-_MOST_MENTIONS = 8
+_NAMESAKES = 2
 _MOST_MEANINGS = 4
 _MOST_TOPICS = 3
 _SERIALS = count()
@@ -73,25 +74,7 @@ class Draft:
     def edits(self, kind: EditKind) -> list[Reading]:
         """The readings one edit away that have results, those most like the question first."""
         if kind not in self._edits:
-            view = self.pipeline.graph.view()
-            linked = self._link(view)
-            mentioned = list(dict.fromkeys(link.term for link in linked.links))[:_MOST_MENTIONS]
-            numbers = [float(v.value) for v in find_values(linked) if v.kind == "number"]
-            # An endpoint's first fetch is its fullest, so it is spent on the entities.
-            named = [*(self.query.terms() if self.query else ()), *mentioned]
-            view.fetch([Walker(view).nodes(named)])
-            queries = [
-                edited
-                for query in self._editable(kind, linked)
-                for edited in edits(query, kind, view, mentioned, numbers)
-            ]
-            # A view's requests are limited, so a new one fetches the labels, all at once.
-            view = self.pipeline.graph.view()
-            view.captions({term for query in queries for term in query.terms()})
-            readings = self._new(
-                reading_of(query, view, 1.0, _PARSER, self._links_of(query, linked))
-                for query in queries
-            )
+            readings = self._edited(kind)
             if kind != "head":
                 readings = self._by_likeness(readings)
             if kind in ("hop", "constraint"):  # The few removals would be lost among the additions.
@@ -103,11 +86,12 @@ class Draft:
         """The readings that give a typed answer: a name, an id, a number, a date or a string."""
         if answer not in self._yielding:
             view = self.pipeline.graph.view()
+            meanings = answer_terms(answer, self._link(view), self.pipeline.linker, view)
+            view = self.pipeline.graph.view()  # The search needs all of a view's requests.
             linked = self._link(view)
-            meanings = answer_terms(answer, linked, self.pipeline.linker, view)[:_MOST_MEANINGS]
             self._yielding[answer] = self._new(
                 reading
-                for term in meanings
+                for term in meanings[:_MOST_MEANINGS]
                 for reading in self.pipeline.rank.yielding(linked, view, [term])
             )
         return self._yielding[answer]
@@ -177,6 +161,30 @@ class Draft:
 
     def _link(self, view: View) -> LinkedQuestion:
         return self.pipeline.linker.link(self.question, view, _given(self.marks))
+
+    def _edited(self, kind: EditKind) -> list[Reading]:
+        view = self.pipeline.graph.view()
+        linked = self._link(view)
+        queries, mentioned = list(self._editable(kind, linked)), self._unused_entities(linked)
+        numbers = [float(value.value) for value in find_values(linked) if value.kind == "number"]
+        fetch_entities(queries, mentioned, view)
+        edited = [new for query in queries for new in edits(query, kind, view, mentioned, numbers)]
+        # A view's requests are limited, so a new one fetches the labels, all at once.
+        view = self.pipeline.graph.view()
+        view.captions({term for query in edited for term in query.terms()})
+        return self._new(
+            reading_of(query, view, 1.0, _PARSER, self._links_of(query, linked)) for query in edited
+        )
+
+    def _unused_entities(self, linked: LinkedQuestion) -> list[Term]:
+        """The best few entities of each span that the draft's query makes no use of."""
+        used = self._links_of(self.query, linked) if self.query else ()
+        by_span: dict[int, list[Term]] = defaultdict(list)
+        for link in linked.links:
+            is_plausible = link.method != Method.SEARCHED or (link.start, link.end) in linked.names
+            if is_plausible and not any(link.mask & other.mask for other in used):
+                by_span[link.mask].append(link.term)
+        return [term for terms in by_span.values() for term in terms[:_NAMESAKES]]
 
     def _editable(self, kind: EditKind, linked: LinkedQuestion) -> Iterator[Query]:
         """The draft's query. A relation may also start afresh from an entity of the question."""

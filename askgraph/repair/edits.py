@@ -71,6 +71,8 @@ class _Editor:
         self.operations = as_list(query).operations
         self.stages = stages([as_list(query)], view)[0]
         view.fetch([self.stages[-1]])
+        if view.is_sampled:  # Fetching a set's edges also finds more of its members.
+            self.stages = stages([as_list(query)], view)[0]
 
     def _spliced(self, start: int, end: int, *operations: Operation) -> Query:
         old = self.query.operations

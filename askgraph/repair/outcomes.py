@@ -6,7 +6,14 @@ from dataclasses import replace
 from askgraph.graphs.base import View
 from askgraph.graphs.edges import Ids
 from askgraph.graphs.walk import Walker
-from askgraph.query.model import Among, Query
+from askgraph.query.model import Among, Query, Term
+
+
+def fetch_entities(queries: Sequence[Query], others: Sequence[Term], view: View) -> None:
+    """Call this first: an endpoint's first fetch is its fullest, and is meant for entities."""
+    named = [*(term for query in queries for term in query.terms()), *others]
+    taken = [(term, step) for query in queries for term in query.start for step in query.steps()]
+    view.fetch([Walker(view).nodes(named)], taken)
 
 
 def stages(queries: Sequence[Query], view: View) -> list[list[Ids]]:

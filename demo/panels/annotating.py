@@ -8,6 +8,7 @@ from askgraph.feedback.teaching import Teacher
 from askgraph.pipeline import Pipeline
 from askgraph.repair.drafts import Draft
 from demo.markup import counted, muted, notice, show
+from demo.opening import asking_spinner
 from demo.panels.answer import answer, did_you_mean
 from demo.panels.fixer import fixer
 from demo.panels.sidebar import set_author
@@ -48,7 +49,7 @@ def workbench(pipeline: Pipeline, queue: Queue) -> None:
         notice("info", "No question is waiting for you. Add some under “Add questions”.")
         _undo_button(queue, "last")
         return
-    with st.spinner("Looking for the answer.", show_time=True):
+    with asking_spinner(pipeline):
         if visit.in_queue is None or visit.in_queue[0] != item.id:
             visit.in_queue = item.id, Case.ask(pipeline, item.question)
     case = visit.in_queue[1]

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import streamlit as st
 
-from askgraph.graphs.embedded import EmbeddedGraph
 from askgraph.parsers.base import Reading
 from askgraph.pipeline import Pipeline
 from askgraph.repair.drafts import Draft
 from askgraph.result import Result
 from demo.cells import answer_markup
 from demo.markup import Tone, heading, muted, notice, show, tag
+from demo.opening import is_live
 from demo.panels.choices import reading_choices
 from demo.visit import Case
 
@@ -22,8 +22,7 @@ def answer(pipeline: Pipeline, case: Case) -> None:
     result = case.shown
     is_chosen = result is not case.asked
     if result.answers:
-        is_live = not isinstance(pipeline.graph, EmbeddedGraph)
-        show(answer_markup(result, with_pictures=is_live), style="answer")
+        show(answer_markup(result, with_pictures=is_live(pipeline)), style="answer")
     if result.status != "answered":
         notice(_TONES[result.status], result.message)
     elif result.message:

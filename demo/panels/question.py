@@ -6,6 +6,7 @@ from askgraph.graphs.catalog import SAMPLE
 from askgraph.pipeline import PARSERS, Pipeline
 from demo.examples import example_questions
 from demo.markup import heading, label, muted, show
+from demo.opening import asking_spinner
 from demo.panels.sidebar import set_graph
 from demo.visit import Case, current_visit
 
@@ -36,7 +37,7 @@ def question_box(pipeline: Pipeline) -> Case | None:
             persist_state="session",
         )
         st.form_submit_button("Ask", type="primary", on_click=_submit, width=90)
-    with st.spinner("Looking for the answer.", show_time=True):
+    with asking_spinner(pipeline):
         if visit.waiting is not None:
             question, visit.waiting, visit.on_ask_page = visit.waiting, None, None
             visit.on_ask_page = Case.ask(pipeline, question.strip(), parser)
@@ -49,7 +50,7 @@ def examples(pipeline: Pipeline) -> None:
         with st.container(horizontal=True, gap="xsmall"):
             for question in questions:
                 st.button(label(question), on_click=ask_next, args=(question,))
-    else:
+    elif current_visit().on_ask_page is None:
         names = [relation.label for relation in pipeline.graph.relations.values()]
         known = ", ".join(names[:_RELATIONS_NAMED])
         show(muted(f"Name something in this graph, and ask about its relations: {known}."))
