@@ -37,7 +37,7 @@ class Case:
 
     @property
     def name(self) -> str:
-        return f"{self.engine} {self.questions}{'' if self.has_search else ' no-search'}"
+        return f"{self.engine} {self.questions} {'search' if self.has_search else 'no-search'}"
 
 
 _CASES = [
@@ -54,10 +54,11 @@ _CASES = [
 
 @click.command()
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--only", multiple=True, help='Cases whose name holds this text: "oxigraph wwq".')
+@click.option("--only", multiple=True, help='Cases whose name has these words: "oxigraph wwq".')
 @click.option("--misses", is_flag=True, help="List the questions that the endpoint does worse on.")
 @click.option("--timed/--untimed", default=True, help="Ask some questions again with a delay.")
-def main(data: Path, only: tuple[str, ...], misses: bool, timed: bool) -> None:
+@click.option("--every", type=click.IntRange(1), default=1, help="Take every Nth question only.")
+def main(data: Path, only: tuple[str, ...], misses: bool, timed: bool, every: int) -> None:
     """DATA holds wikidata/ and dbpedia/.
 
     Their graphs are loaded as wd and db, and into Virtuoso, unless ASKGRAPH_HOME has those already.
@@ -65,7 +66,7 @@ def main(data: Path, only: tuple[str, ...], misses: bool, timed: bool) -> None:
     os.environ["ASKGRAPH_CACHE_DAYS"] = "0"  # So that every question meets a cold cache.
     rows = []
     for case in _CASES:
-        if only and not any(text in case.name for text in only):
+        if only and not any(set(words.split()) <= set(case.name.split()) for words in only):
             continue
         folder = data / _DATA[case.graph][0]
         files = sorted(folder.glob("graph/*.gz"))
@@ -75,8 +76,10 @@ def main(data: Path, only: tuple[str, ...], misses: bool, timed: bool) -> None:
         assert isinstance(graph, EmbeddedGraph)
         examples = read_examples(next(folder.glob(f"questions/{case.questions}-dev.*")))
         with _served(case, graph, files) as url, stand_in(url, graph.data) as service:
-            rows.append(_measure(case, graph, service, examples, misses, timed))
+            rows.append(_measure(case, graph, service, examples[::every], misses, timed))
+        click.echo("  ".join(rows[-1]), err=True)
     header = ["case", "embedded F1", "endpoint F1", "gap", "errors", "median requests", "most"]
+    header += ["4 or fewer"]
     say_table([[*header, "median s", f"median s with {_DELAY * 1000:.0f} ms delay"], *rows])
 
 
@@ -107,6 +110,7 @@ def _measure(
     )
     no_corrections = remote.folder / "no-corrections.db"
     pipeline, requests = Pipeline(remote, no_corrections), []
+    pipeline.ask("Who wrote the first book?")  # The first question encodes the relations' names.
 
     def ask(question: str) -> Result:
         service.requests.clear()
@@ -130,6 +134,7 @@ def _measure(
         str(report.statuses["error"]),
         f"{median(requests):g}",
         str(max(requests)),
+        f"{sum(count <= 4 for count in requests) / len(requests):.0%}",
         f"{report.median_seconds:.2f}",
         f"{delayed.median_seconds:.2f}" if delayed else "",
     ]

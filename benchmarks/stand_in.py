@@ -9,7 +9,7 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
-from http.client import HTTPConnection
+from http.client import HTTPConnection, IncompleteRead
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from threading import Thread
@@ -128,7 +128,7 @@ def stand_in(upstream: str, names_folder: Path | None = None) -> Iterator[StandI
             body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
             parameters = dict(parse_qsl(body.decode() or address.query))
             request = Request(address.path, parameters, dict(self.headers.items()))
-            with suppress(ConnectionError):  # The client may have given up.
+            with suppress(ConnectionError, IncompleteRead):  # Either side may have given up.
                 self._send(service.respond(request, body))
 
         do_POST = do_GET

@@ -106,4 +106,5 @@ def test_relations_are_named_kept_on_disk_and_free_of_identifiers(public, connec
     graph, service = public("wd")
     assert graph.relations[WDT + "P19"] == expected and WDT + "P214" not in graph.relations
     del graph.relations
-    assert graph.relations and len(service.requests) == 1
+    service.requests.clear()
+    assert graph.relations and not service.requests

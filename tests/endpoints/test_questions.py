@@ -5,6 +5,7 @@ from click.testing import CliRunner
 
 from askgraph.cli import main
 from askgraph.graphs.catalog import list_graphs
+from askgraph.graphs.remote.contact import save_contact
 from askgraph.pipeline import Pipeline
 from benchmarks.stand_in import SPARQL, Response
 
@@ -45,6 +46,13 @@ def test_a_question_asked_before_needs_no_network_and_says_its_age(public, name,
     again = json.loads(run("ask", BORN, "--graph", graph.name, "--json").stdout)
     assert again["answers"][0]["label"] == "Ulm" and "ago" in again["message"]
     assert not service.requests
+
+
+def test_a_service_that_was_never_reached_gives_an_error_line():
+    line = json.loads(run("ask", BORN, "--graph", "wikidata", "--json").stdout)
+    assert line["status"] == "error" and "ASKGRAPH_CONTACT" in line["message"]
+    save_contact("User:Ada")
+    assert "Cannot reach" in Pipeline.open("wikidata").ask(BORN).message
 
 
 def test_a_failure_of_any_request_is_never_no_answer(connected, monkeypatch):

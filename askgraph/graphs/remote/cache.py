@@ -45,8 +45,6 @@ class Cache:
         return None
 
     def put(self, key: str, body: bytes) -> None:
-        if not self.seconds or not self.most_bytes:
-            return
         packed, now = zlib.compress(body, 1), time.time()
         if len(packed) > self.most_bytes:
             return

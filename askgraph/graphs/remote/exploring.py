@@ -8,6 +8,7 @@ answers never come from these samples.
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 from pyoxigraph import Literal, NamedNode
@@ -33,7 +34,8 @@ _INCOMING_SCANNED_BY_VIRTUOSO = 100_000
 _MEMBERS_READ = 25
 MEMBERS_SUMMARISED = 200
 _MEMBERS_CROSSED = 6000
-_TYPES_CLIMBED = 80
+_NEIGHBOURS_TYPED = 300
+_TYPES_CLIMBED = 50
 _NO_CLASS = NamedNode(OWL + "Nothing")
 PAGE_LINKS = (DBO + "wikiPageWikiLink", DBO + "wikiPageExternalLink")
 
@@ -136,6 +138,32 @@ class Exploration:
                 for number in things
             )
             self._add(self._witnesses("?g", "", samples), lambda r: self._read_steps(r, True))
+
+    def add_second_hop_types(self, classes: Sequence[Term]) -> None:
+        """For each step from a group, a neighbour in each of the classes. It saves a round trip."""
+        instance_of = Step(self.dialect.instance_of)
+        things = [n for n, group in enumerate(self._groups) if not group.holds_statements]
+
+        def read(rows: list[Row], inverse: bool) -> None:
+            for row in (row for row in rows if "member" in row and "o" in row):
+                self._join_group(row, row["member"])
+                self.seen.add(Fan(row["member"], Step(row["p"].value, inverse)), row["o"])
+                self.seen.add(Fan(row["o"], instance_of), row["class"])
+
+        kind = self.writer.iri(instance_of.relation)
+        for inverse, edge in ((False, "?s ?p ?far ."), (True, "?far ?p ?s .")) if things else ():
+            edge += self._facts(WDT)
+            neighbours = union(
+                limited(f"{self._sample([number], _MEMBERS_READ)} {edge}", _NEIGHBOURS_TYPED)
+                for number in things
+            )
+            self._add(
+                "{ SELECT ?g ?p ?class (SAMPLE(?s) AS ?member) (SAMPLE(?far) AS ?o) WHERE {"
+                f" {{ {neighbours} }} OPTIONAL {{ ?far {kind} ?class }}"
+                f" FILTER(?class IN ({self._listed([*classes, _NO_CLASS])})) }}"
+                f" GROUP BY ?g ?p ?class LIMIT {_TIE_ROWS // 2} }}",
+                partial(read, inverse=inverse),
+            )
 
     def add_ancestors(self, entities: Sequence[Term], classes: Sequence[Term]) -> None:
         """Which of the classes lie above the types of the entities and of the groups' members.
@@ -262,13 +290,15 @@ class Exploration:
                 self.seen.partial[fan] = None
 
     def _read_steps(self, rows: list[Row], inverse: bool = False) -> None:
+        known = [
+            self.seen.edge_counts(self.seen.members(group.fan) if group.fan else group.members)
+            for group in self._groups
+        ]
         for row in rows:
             if "member" not in row or "o" not in row:
                 continue
             fan = Fan(row["member"], Step(row["p"].value, inverse))
-            group = self._groups[int(row["g"].value)]
-            members = self.seen.members(group.fan) if group.fan else group.members
-            if sum(self.seen.size(Fan(m, fan.step)) for m in members) >= int(row["count"].value):
+            if known[int(row["g"].value)][fan.step] >= int(row["count"].value):
                 continue
             self._join_group(row, fan.origin)
             # The witness is lent the group's extremes, so that a comparison finds something

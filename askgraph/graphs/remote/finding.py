@@ -11,7 +11,7 @@ from askgraph.graphs.remote.lookup import MOST_MATCHES, NameQuery, interleaved, 
 from askgraph.graphs.remote.search import Hit, searches
 from askgraph.graphs.remote.transport import in_background
 from askgraph.graphs.remote.writing import Writer
-from askgraph.query.dialects import Dialect
+from askgraph.query.dialects import DBPEDIA, Dialect
 from askgraph.query.model import Term
 
 _NAMESAKES = 25
@@ -67,7 +67,9 @@ class Finder:
         return {text: _merged(found.get(text, []), hits.get(text, [])) for text in texts}
 
     def _is_settled(self, text: str) -> bool:
-        return any((match.popularity or 0) >= _WELL_KNOWN for match in self._exact.get(text, ()))
+        # Wikipedia gives a bare title to the best-known bearer, or to a list of all of them.
+        least = 0 if self.dialect is DBPEDIA else _WELL_KNOWN
+        return any((match.popularity or 0) >= least for match in self._exact.get(text, ()))
 
     def _call_services(self, missed: list[str], ambiguous: list[str]) -> dict[str, list[Hit]]:
         calls = searches(self.client, self.dialect, missed, ambiguous)[:_MOST_SEARCH_CALLS]

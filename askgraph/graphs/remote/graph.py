@@ -43,7 +43,10 @@ class RemoteGraph(Graph):
     def view(self) -> RemoteView:
         cache = Cache(self.folder / CACHE_FILE, settings.cache_seconds(), settings.cache_bytes())
         deadline = Deadline(settings.deadline())
-        return RemoteView(self, Client(self.endpoint, deadline, cache if self.uses_cache else None))
+        return RemoteView(
+            self,
+            Client(self.endpoint, deadline, cache if self.uses_cache and cache.seconds else None),
+        )
 
     @cached_property
     def relations(self) -> Mapping[str, Relation]:
@@ -53,6 +56,8 @@ class RemoteGraph(Graph):
         survey = saved.survey if saved else Survey((), is_whole=False)
         client = Client(self.endpoint, Deadline(_VOCABULARY_PATIENCE * settings.deadline()))
         try:
+            # A service that is down is found out within one deadline, not four.
+            Client(self.endpoint, Deadline(settings.deadline())).has_triples()
             relations = fetch_vocabulary(client, self.dialect, survey)
         except AskgraphError:
             if saved:  # An old list still serves, and keeps cached answers working offline.

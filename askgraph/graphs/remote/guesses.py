@@ -54,7 +54,9 @@ def capitalisations(text: str) -> list[str]:
             for form in (letters, ".".join(letters) + ".", ". ".join(letters) + ".", word + "."):
                 spellings.append(" ".join((*words[:place], form, *words[place + 1 :])))
     if 1 < len(words) <= 3:
-        spellings += ["-".join(words), f"{' '.join(words[:-1])}, {words[-1]}"]
+        head, last = " ".join(words[:-1]), words[-1]
+        spellings += [f"{head}-{last}", "-".join(words), f"{head}, {last}"]
+        spellings += [f"{words[0]}-{' '.join(words[1:])}", "".join(words)]
     if len(words) > 1:
         spellings += [text + ".", text + ")"] if "(" in text or "." in text else []
     return list(dict.fromkeys(spellings))

@@ -12,7 +12,17 @@ from askgraph.graphs.base import Caption, Match, NameKind, Table
 from askgraph.graphs.remote.guesses import capitalisations
 from askgraph.graphs.remote.writing import Writer, limited, union
 from askgraph.graphs.spelling import name_words, shortened
-from askgraph.query.dialects import DBO, DBPEDIA, DBR, WD, WIKIBASE, XSD, local_name
+from askgraph.query.dialects import (
+    DBO,
+    DBPEDIA,
+    DBR,
+    OWL,
+    WD,
+    WIKIBASE,
+    XSD,
+    local_name,
+    schema_name,
+)
 from askgraph.query.model import Term
 
 SITELINKS = WIKIBASE + "sitelinks"
@@ -21,6 +31,9 @@ MOST_MATCHES = 600
 _MOST_SPELLINGS = 700
 _MOST_SCANNED = 20_000
 _MOST_TEXT_HITS = 500
+_MOST_TITLES = 50
+# Little is said about a class, but much points to it, and that is too dear to count.
+_CLASS_POPULARITY = 1e6
 # Wikipedia tells namesakes apart in their titles, and DBpedia's labels are those titles.
 _TITLE_SUFFIXES = ("film", "band", "novel", "album", "TV series", "musician", "company")
 _NOT_ENTITIES = (WD + "P", DBR + "Category:", DBR + "Template:", DBR + "File:")
@@ -108,14 +121,26 @@ class NameQuery:
         titles = {name: texts for name, texts in spellings.items() if name[0].isupper()}
         qualified = {
             f"{name} ({suffix})": texts
-            for name, texts in list(titles.items())[: _MOST_SPELLINGS // len(_TITLE_SUFFIXES)]
+            for name, texts in list(titles.items())[:_MOST_TITLES]
             for suffix in _TITLE_SUFFIXES
         }
         self._add_literals(self.dialect.labels, NameKind.SHORTENED, qualified)
+        classes = {
+            name.title().replace(" ", ""): t for name, t in spellings.items() if name.islower()
+        }
+        self._add_classes(classes)
         lists = titles | {f"{name} (disambiguation)": texts for name, texts in titles.items()}
         for link, pages in ((REDIRECTS, titles), (DISAMBIGUATES, lists)):
             if self.endpoint.used(link):
                 self._add_pages(DBR, pages, "?key", NameKind.ALIAS, link)
+
+    def _add_classes(self, local_names: Spellings) -> None:
+        """DBpedia's classes, whose labels may differ from their IRIs: dbo:Film is "movie"."""
+        classes = {DBO + name: texts for name, texts in local_names.items() if name.isalpha()}
+        if classes:
+            values = self.writer.values("?key", map(NamedNode, classes))
+            pattern = f"{values} ?key a {self.writer.iri(OWL + 'Class')} . BIND(?key AS ?item)"
+            self.routes.append(_Route(pattern, NameKind.ALIAS, classes))
 
     def _add_pages(
         self, namespace: str, names: Spellings, variable: str, kind: NameKind, link: str = ""
@@ -178,6 +203,10 @@ class NameQuery:
             key = row.get("key", item)
             name, kind = _name(row.get("key"), caption.label, route.kind)
             popularity = float(row["popularity"].value) if "popularity" in row else None
+            if item.value.startswith(DBO):
+                if item.value[len(DBO) :][:1].islower():  # A property.
+                    continue
+                popularity = _CLASS_POPULARITY
             with suppress(KeyError):
                 for text in route.texts[key.value]:
                     found[text].add(Match(item, name, kind, popularity))
@@ -189,6 +218,8 @@ def _name(key: Term | None, label: str, kind: NameKind) -> tuple[str, NameKind]:
         return label, kind
     if isinstance(key, Literal):
         return shortened(key.value) if kind == NameKind.SHORTENED else key.value, kind
+    if key.value.startswith(DBO):
+        return schema_name(key.value), kind
     title = local_name(key.value).removesuffix(" (disambiguation)")
     return title, NameKind.SHORTENED if title == shortened(label) else kind
 

@@ -23,10 +23,8 @@ def read_table(document: Any, complete: bool) -> Table:
     columns, bindings = document["head"]["vars"], document["results"]["bindings"]
     if columns == _VIRTUOSO_ASK:
         return _verdict(bool(bindings))
-    rows = tuple(
-        tuple(_term(binding[column]) if column in binding else None for column in columns)
-        for binding in bindings
-    )
+    cells = ({name: _term(cell) for name, cell in binding.items()} for binding in bindings)
+    rows = tuple(tuple(map(row.get, columns)) for row in cells)
     return Table(tuple(columns), rows, complete)
 
 

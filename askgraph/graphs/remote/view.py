@@ -122,8 +122,9 @@ class RemoteView(View):
         if self.client.calls >= MOST_REQUESTS - _KEPT_FOR_ANSWER:
             return
         exploration.add_groups(groups, self._entities)
-        subclasses = Step(self.graph.dialect.subclass_of, inverse=True)
-        if classes := [e for e in self._entities if self._seen.size(Fan(e, subclasses))]:
+        if classes := self._entities_that_are(self.graph.dialect.instance_of):
+            exploration.add_second_hop_types(classes)
+        if classes := self._entities_that_are(self.graph.dialect.subclass_of):
             unclimbed = [entity for entity in self._entities if entity not in self._climbed]
             exploration.add_ancestors(unclimbed, classes)
             self._climbed.update(unclimbed)
@@ -133,6 +134,11 @@ class RemoteView(View):
             self._note_gap(f"Only the simplest readings could be tried. {failure}")
         else:
             self._read(exploration, table)
+
+    def _entities_that_are(self, relation: str) -> list[Term]:
+        """The question's entities that are some thing's value of this relation."""
+        step = Step(relation, inverse=True)
+        return [entity for entity in self._entities if self._seen.size(Fan(entity, step))]
 
     def _read(self, exploration: Exploration, table: Table) -> None:
         if not table.complete:

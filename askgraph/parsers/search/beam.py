@@ -52,9 +52,9 @@ class _Beam:
             least = max((candidate.promise for candidate in self.found), default=0.0) - _MARGIN
             beam = self._beam(latest, width, least)
             entries = [entry for entry in entries if self._ceiling(entry) + 1 > least]
-            if number < _FETCHING_ROUNDS and (beam or entries):
+            if self._is_worth_fetching(number, beam + entries):
                 ground.fetch([candidate.things for candidate in beam + entries])
-                for candidate in beam + entries if ground.view.is_sampled else ():
+                for candidate in beam + entries:
                     candidate.things = ground.walker.evaluate(candidate.query)
             grown = [self._moves(candidate) for candidate in beam]
             if number == 0:
@@ -64,6 +64,16 @@ class _Beam:
             latest = list(self._new(chain.from_iterable(grown)))
             self.found += latest
         return self.found
+
+    def _is_worth_fetching(self, round_: int, growing: list[Candidate]) -> bool:
+        """A later round trip must promise much more than the edges at hand already give."""
+        if not growing or not self.ground.view.is_sampled or round_ >= _FETCHING_ROUNDS:
+            return False
+        if round_ == 0:
+            return True
+        at_hand = (move for c in growing for move in self._moves(c) if len(move.things))
+        best = max(candidate.promise for candidate in chain(self.found, at_hand))
+        return any(c.promise > best - _MARGIN and self._ceiling(c) > best + 1 for c in growing)
 
     def _comparable(self, beginnings: list[Candidate]) -> list[Candidate]:
         """Entities that are themselves tested: "Is A a B?", "Which is longer, A or B?"."""
