@@ -9,12 +9,16 @@ from askgraph.feedback.words import is_content, is_light, operator_of
 from askgraph.linking.english import AUXILIARIES, word_set
 
 _BE = word_set("is are was were s been")
+_QUESTION_WORDS = word_set("what whats which who whom whose where when how why")
 _DO = word_set("do does did")
 _HAVE = word_set("has have had")
 PREPOSITIONS = word_set("of to for in on at with from into")
 _REQUEST = re.compile(
     r"^(please )?((can|could|would|will) you (please )?|do you |i (d |would )?(like|want) to )?"
     r"((tell|give|show) (me |us )?|know |find out |i wonder )?"
+)
+_OPENING_CLAUSE = re.compile(
+    r"^(when|if) (?!(is|was|were|did|does|do|will) ).* (?=(what|wh[oi]\w*) )"
 )
 
 
@@ -40,7 +44,13 @@ _WANTS = [(wants, re.compile(wants.value)) for wants in Wants]
 
 def wants(words: Sequence[str]) -> Wants:
     text = _REQUEST.sub("", " ".join(words))
+    text = _OPENING_CLAUSE.sub("", text)
     return next(wants for wants, pattern in _WANTS if pattern.search(text))
+
+
+def has_question_word(words: Sequence[str]) -> bool:
+    """Without one, as in "Name the...", a wording leaves open what sort of thing it wants."""
+    return any(word in _QUESTION_WORDS for word in words)
 
 
 def focus(words: Sequence[str]) -> int | None:

@@ -47,4 +47,4 @@ def wording_words(text: str) -> list[str]:
 
 def is_slot(word: str) -> bool:
     """Whether a word of a wording stands for a slot, as "{entity}" does."""
-    return word[0] == "{"
+    return word.startswith("{")

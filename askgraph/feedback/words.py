@@ -100,13 +100,13 @@ _IRREGULAR = dict(
         "persons:person",
     ]
 )
-_PREPOSITIONS = word_set("during within upon among amongst regarding whether")
+_PREPOSITIONS = word_set("during between above below within upon among amongst regarding whether")
 _NEGATIONS = word_set(
     """not nt never no non neither nor without except excluding besides dont doesnt didnt isnt
     arent wasnt werent hasnt havent"""
 )
 _OPERATORS = word_set(
-    """or before after since until till between than over under above below only
+    """or before after since until till than over under above below only
     former formerly ex previous previously next future per average sum"""
 )
 
@@ -167,6 +167,11 @@ class Lexicon:
             predicate: {stems(name_words(name)) for name in (relation.label, *relation.aliases)}
             for predicate, relation in graph.relations.items()
         }
+        self._labels = {
+            predicate: stems(name_words(relation.label))
+            for predicate, relation in graph.relations.items()
+        }
+        self._all_labels = set(self._labels.values())
         self._all_names = set[tuple[str, ...]]().union(*self._names.values())
         self._all_stems = {stem for name in self._all_names for stem in name}
 
@@ -175,6 +180,12 @@ class Lexicon:
 
     def is_name(self, words: Iterable[str]) -> bool:
         return stems(words) in self._all_names
+
+    def is_label(self, words: Iterable[str]) -> bool:
+        return stems(words) in self._all_labels
+
+    def label(self, predicate: str) -> tuple[str, ...]:
+        return self._labels.get(predicate, ())
 
     def names(self, predicate: str) -> set[tuple[str, ...]]:
         """The stems of each name of a relation, given in its plain form."""

@@ -1,5 +1,7 @@
 """What one correction teaches on the sample graph, and what it leaves alone."""
 
+from random import Random
+
 import pytest
 
 from askgraph.errors import AskgraphError
@@ -87,6 +89,7 @@ def taught(new_teacher):
         ("Which city was Gal Gadot's old stomping ground?", "Petah Tikva", "paraphrase"),
         ("Peru and Argentina rub shoulders with which countries?", "Chile", "paraphrase"),
         ("How many countries rub shoulders with Peru and Argentina?", "3", "paraphrase"),
+        ("Name the old stomping ground of the human Gal Gadot", "Petah Tikva", "paraphrase"),
         ("Are Kenya and Ghana in the same club?", "true", "paraphrase"),
         ("Whose old stomping ground is Petah Tikva?", "Gal Gadot", "phrase"),
         ("Who was born in Gusty Gulch?", "Walt Disney", "name"),
@@ -125,6 +128,17 @@ def test_slots_follow_their_verbs_and_not_their_order(taught):
 def test_a_look_alike_is_not_captured(taught, question):
     reading = taught.ask(question).reading
     assert reading is None or reading.parser != "templates"
+
+
+def test_no_jumble_of_taught_words_is_an_error(taught):
+    random = Random(0)
+    questions = [question.replace("'s", " 's").split() for question, _ in LESSONS.values()]
+    for _ in range(200):
+        words = random.choice(questions) + random.sample(random.choice(questions), 2)
+        words += random.sample(["", "", "0", "1.5", '"', "-", "[", "how many", "whose"], 1)
+        words = [word for word in words if random.random() < 0.85]
+        words.insert(random.randrange(len(words)), words.pop())
+        assert taught.ask(" ".join(words), "templates").status != "error", words
 
 
 def test_a_missing_fact_is_said_to_be_missing(taught):

@@ -12,7 +12,7 @@ from rapidfuzz import fuzz
 
 from askgraph.encoder import load_encoder
 from askgraph.feedback.filling import is_countable
-from askgraph.feedback.grammar import Wants, focus, wants
+from askgraph.feedback.grammar import Wants, focus, has_question_word, wants
 from askgraph.feedback.keys import is_slot
 from askgraph.feedback.template import Template
 from askgraph.feedback.words import is_content, is_light, lexicon_of, operator_of, stem
@@ -28,11 +28,13 @@ _LIGHT_WORD = 0.97
 _OTHER_QUESTION_WORD = 0.72
 _SYNONYM = 0.93
 UNCHECKED_NOUN = 0.72
+_SPELT_OUT = 0.85
 _OTHER_VERB = 0.7
 _UNKNOWN_WORD = 0.55
 _DROPPED_WORD = 0.5
 _AMBIGUOUS, _OTHER_SENSE = 0.85, 0.35
 
+_BOUNDS = ("over", "under", "above", "below")
 _LEAST_SPELLING = 85
 _LEAST_COSINE = 0.6
 
@@ -44,6 +46,7 @@ class Likeness(NamedTuple):
     counts: bool = False
     noun: str = ""
     """A noun for what is wanted that the template lacks, and that the answers may bear out."""
+    can_refute: bool = False
 
 
 _UNLIKE = Likeness(0.0)
@@ -54,7 +57,7 @@ class Comparer:
 
     def __init__(self, template: Template, words: Sequence[str], graph: Graph) -> None:
         self.template, self.words, self.lexicon = template, words, lexicon_of(graph)
-        self.places = [Place(words, index) for index, word in enumerate(words) if is_slot(word)]
+        self.places = [Place(words, index) for index in _slots(words)]
 
     def compare(
         self, words: Sequence[str], places: Sequence[int], names: Collection[str]
@@ -62,8 +65,8 @@ class Comparer:
         """`places` says where in `words` each slot is, and `names` which stems look like names."""
         taught, asked = wants(self.words), wants(words)
         counts = asked == Wants.COUNT and taught in (Wants.THING, Wants.PERSON)
-        confidence = _REWORDED * (1 if counts else _agreement(taught, asked))
-        if not confidence or _operators(self.words) != _operators(words):
+        agreement = 1 if counts else _agreement(taught, asked)
+        if not agreement or _operators(self.words) != _operators(words):
             return _UNLIKE
         # An entity cannot trade places with a time or a place.
         can_reverse = asked != taught or asked not in (Wants.PLACE, Wants.TIME)
@@ -79,13 +82,22 @@ class Comparer:
         if any(stem(words[index]) in names for index in extra if not is_light(words[index])):
             return _UNLIKE
         cost, unexplained = self._differences(missing, extra, words, shared)
-        # One everyday word, such as "play", has many senses, and the rest of a question picks one.
-        is_ambiguous = len(shared) == 1 and self.lexicon.knows(min(shared))
-        if is_ambiguous:
-            cost *= _OTHER_SENSE if unexplained or asked != taught and not counts else _AMBIGUOUS
         at = focus(words)
         noun = words[at] if at and words[at] in unexplained else ""
-        return Likeness(confidence * cost, shared, unexplained, counts, noun)
+        # One everyday word, such as "play", has many senses, and the rest of a question picks one.
+        if len(shared) == 1 and self.lexicon.knows(min(shared)):
+            is_recast = asked != taught and not counts and has_question_word(words)
+            cost *= _OTHER_SENSE if unexplained or is_recast else _AMBIGUOUS
+        # "Which town" for "where" is paid for once, as a noun that is yet to be checked.
+        cost *= _REWORDED * (1 if noun else agreement)
+        return Likeness(cost, shared, unexplained, counts, noun, self._can_refute(noun))
+
+    def _can_refute(self, noun: str) -> bool:
+        """Whether answers that are not of this sort show that something else was asked.
+
+        A "town" may be loosely said of a city, but a "country" is one step further on.
+        """
+        return focus(self.words) is not None or self.lexicon.is_label([noun])
 
     def anchors_kept(self, words: Sequence[str], places: Sequence[int]) -> int:
         """How many slots follow the word that they followed when taught."""
@@ -134,8 +146,12 @@ class Comparer:
             if is_noun and (stem(word),) in self._query_names:
                 cost *= _SYNONYM
                 continue
-            unexplained.append(word)
             is_in_compound = _is_in_compound(words, index, shared)
+            is_step = any(stem(word) in Place(words, at).depths() for at in _slots(words))
+            if stem(word) in self._label_stems and not is_step and not is_in_compound:
+                cost *= _SPELT_OUT
+                continue
+            unexplained.append(word)
             if is_noun and (own_noun not in gone or len(shared) > 1) and not is_in_compound:
                 cost *= UNCHECKED_NOUN
             elif spare_verbs and (word.endswith(("s", "ed", "ing")) or not is_in_compound):
@@ -155,9 +171,16 @@ class Comparer:
         return cost, tuple(unexplained)
 
     @cached_property
+    def _relations(self) -> set[str]:
+        return {in_form(iri, WDT) for _, iri in lex_query(self.template.sparql).iris()}
+
+    @cached_property
     def _relation_names(self) -> list[set[tuple[str, ...]]]:
-        iris = {in_form(iri, WDT) for _, iri in lex_query(self.template.sparql).iris()}
-        return [self.lexicon.names(iri) for iri in iris]
+        return [self.lexicon.names(iri) for iri in self._relations]
+
+    @cached_property
+    def _label_stems(self) -> set[str]:
+        return {stem for iri in self._relations for stem in self.lexicon.label(iri)}
 
     @cached_property
     def _query_names(self) -> set[tuple[str, ...]]:
@@ -179,7 +202,14 @@ def _agreement(taught: Wants, asked: Wants) -> float:
 
 
 def _operators(words: Sequence[str]) -> Counter[str]:
-    return Counter(filter(None, map(operator_of, words)))
+    # "Over" bounds a value in "over {number}", and nothing in "over the moon".
+    followed = zip(words, [*words[1:], ""], strict=True)
+    kept = (w for w, after in followed if w not in _BOUNDS or after and not after.isalpha())
+    return Counter(filter(None, map(operator_of, kept)))
+
+
+def _slots(words: Sequence[str]) -> list[int]:
+    return [index for index, word in enumerate(words) if is_slot(word)]
 
 
 def _content(words: Sequence[str], asked: Wants) -> list[int]:

@@ -97,6 +97,14 @@ class Fillers:
     def _profiles(self) -> Profiles:
         return Profiles(self._view, (link.term for ls in self._links.values() for link in ls))
 
+    def has_apposition(self, filler: Filler, wording: Sequence[str]) -> bool:
+        """Whether the word before it only names its class, as in "the film Jaws"."""
+        start = filler.span[0]
+        if filler.link is None or not start or self.keys[start - 1] in wording:
+            return False
+        classes = self._profiles.classes(filler.link.term)
+        return any(link.term.value in classes for link in self._links.get((start - 1, start), ()))
+
     def best(self, slot: Slot, span: Range) -> Filler:
         """Of the span's candidates, the one most like what the slot held."""
         if slot.kind != "entity":

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from askgraph.errors import AskgraphError
 from askgraph.graphs.base import View
 from askgraph.graphs.edges import contained, distinct
 from askgraph.graphs.sandbox import run_limited
@@ -21,7 +22,11 @@ def share_that_are(noun: str, sparql: str, question: LinkedQuestion, view: View)
     ]
     if not classes:
         return None
-    answers = {row[0] for row in run_limited(view, sparql, _MOST_ANSWERS).rows if row and row[0]}
+    try:
+        rows = run_limited(view, sparql, _MOST_ANSWERS).rows
+    except AskgraphError:
+        return None  # Another reading may yet answer the question.
+    answers = {row[0] for row in rows if row and row[0]}
     things = Walker(view).nodes(answers)
     if not len(things):
         return None

@@ -59,13 +59,13 @@ def _with_noun_checked(filling: _Filling, fillers: Fillers, view: View) -> _Fill
         unexplained = tuple(word for word in likeness.unexplained if word != likeness.noun)
         confidence = likeness.confidence / UNCHECKED_NOUN * _CHECKED_NOUN
         likeness = likeness._replace(confidence=confidence, unexplained=unexplained)
-    elif share == 0:
+    elif share == 0 and likeness.can_refute:
         likeness = likeness._replace(confidence=likeness.confidence * _REFUTED_NOUN)
     return filling._replace(likeness=likeness)
 
 
 def _match(filling: _Filling) -> Match:
-    correction, fillers, (confidence, shared, unexplained, counts, _), overrules = filling
+    correction, fillers, (confidence, shared, unexplained, counts, *_), overrules = filling
     is_decisive = confidence >= _DECISIVE and correction.verdict == "fixed"
     return Match(
         correction, fillers, confidence, is_decisive, True, shared, unexplained, overrules, counts
@@ -98,7 +98,7 @@ def _best_filling(
     for chosen in islice(filter(_are_apart, product(*options)), _MOST_FILLINGS):
         if not is_consistent(template, chosen):
             continue
-        words, places, names = _masked(fillers, chosen)
+        words, places, names = _masked(fillers, chosen, wording)
         likeness = comparer.compare(words, places, names)
         confidence = likeness.confidence * prod(filler.sureness for filler in chosen)
         # Without the relations, a reworded question is more likely about something else.
@@ -133,15 +133,18 @@ def _are_apart(chosen: Sequence[Filler]) -> bool:
     return all(one[1] <= other[0] for one, other in zip(spans, spans[1:], strict=False))
 
 
-def _masked(fillers: Fillers, chosen: Sequence[Filler]) -> tuple[list[str], list[int], set[str]]:
+def _masked(
+    fillers: Fillers, chosen: Sequence[Filler], own: Wording
+) -> tuple[list[str], list[int], set[str]]:
     """The question as a wording, where each slot is in it, and the stems of its other names."""
     words, places, names = list[str](), [0] * len(chosen), set[str]()
+    appositions = {f.span[0] - 1 for f in chosen if fillers.has_apposition(f, own.words)}
     for index, (key, token) in enumerate(zip(fillers.keys, fillers.question.tokens, strict=True)):
         inside = [n for n, filler in enumerate(chosen) if filler.span[0] <= index < filler.span[1]]
         if inside and chosen[inside[0]].span[0] == index:
             places[inside[0]] = len(words)
             words.append("{slot}")
-        elif not inside and key and key not in ARTICLES:
+        elif not inside and key and key not in ARTICLES and index not in appositions:
             words.append(key)
             if token.in_name > 0.5 and is_content(key):
                 names.add(stem(key))
