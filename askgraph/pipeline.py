@@ -19,7 +19,7 @@ from askgraph.graphs.base import Graph, View
 from askgraph.graphs.catalog import SAMPLE, open_graph
 from askgraph.graphs.embedded import EmbeddedGraph
 from askgraph.graphs.sandbox import run_limited
-from askgraph.linking.linker import Given, Linker
+from askgraph.linking.linker import Given
 from askgraph.linking.mentions import Link, LinkedQuestion, Method
 from askgraph.parsers.base import Parser, Reading
 from askgraph.parsers.models import models_for
@@ -59,7 +59,7 @@ class Pipeline:
         self.memory = Memory(self.feedback, graph.name)
         self.memory.recall()  # Refuses a damaged or newer file at once.
         self._models = models_for(graph)
-        self.linker = Linker(self._models.spans)
+        self.linker = self._models.linker
         if isinstance(graph, EmbeddedGraph):
             _ = self.parsers
 
@@ -78,13 +78,21 @@ class Pipeline:
     def open(cls, graph: str = SAMPLE, db: Path | str | None = None) -> "Pipeline":
         return cls(open_graph(graph), db)
 
-    def ask(self, question: str, parser: str = "auto", given: Given | None = None, without: int | None = None) -> Result:
+    def ask(
+        self,
+        question: str,
+        parser: str = "auto",
+        given: Given | None = None,
+        without: int | None = None,
+    ) -> Result:
         """`given` fixes the entity of a span, by its character range.
 
         `without` answers as if the correction with that id had not been made.
         """
         if parser not in PARSERS:
-            raise AskgraphError(f"There is no parser {parser}. Choose from {', '.join(PARSERS)}.")
+            raise AskgraphError(
+                f"There is no parser {parser}. Choose from {', '.join(PARSERS)}."
+            )
         clock = _Clock()
         result = Result(question, self.graph.name, "error", timings=clock)
         try:
@@ -99,7 +107,9 @@ class Pipeline:
             result = replace(result, readings=proposal.readings)
             if proposal.refusal or not proposal.readings:
                 spans = _spans(linked, (), view)
-                result = replace(result, status="no_answer", message=proposal.refusal, spans=spans)
+                result = replace(
+                    result, status="no_answer", message=proposal.refusal, spans=spans
+                )
                 return with_caveats(result, view)
             with clock.step("query"):
                 return self._answered(result, linked, proposal.readings[0], view)
@@ -109,7 +119,9 @@ class Pipeline:
     def show(self, question: str, reading: Reading) -> Result:
         """The result of a reading that the user chose."""
         clock = _Clock()
-        result = Result(question, self.graph.name, "error", readings=(reading,), timings=clock)
+        result = Result(
+            question, self.graph.name, "error", readings=(reading,), timings=clock
+        )
         try:
             _check(question)
             view = self.graph.view()
@@ -120,7 +132,9 @@ class Pipeline:
         except AskgraphError as error:
             return replace(result, message=str(error))
 
-    def _answered(self, result: Result, linked: LinkedQuestion, reading: Reading, view: View) -> Result:
+    def _answered(
+        self, result: Result, linked: LinkedQuestion, reading: Reading, view: View
+    ) -> Result:
         if reading.query is None or reading.is_typed:
             table = run_limited(view, reading.sparql, MOST_ANSWERS)
         else:
@@ -136,18 +150,31 @@ class Pipeline:
         )
         status, notes = self._status(result, reading)
         if not table.complete:
-            notes.append(f"The list is cut: only the first {len(table.rows):,} are shown.")
-        return with_caveats(replace(result, status=status, message=" ".join(notes)), view)
+            notes.append(
+                f"The list is cut: only the first {len(table.rows):,} are shown."
+            )
+        return with_caveats(
+            replace(result, status=status, message=" ".join(notes)), view
+        )
 
     def _status(self, result: Result, reading: Reading) -> tuple[Status, list[str]]:
         if not result.answers:
-            return "no_answer", [f"{self.graph.title} has no result for: {reading.text}."]
+            return "no_answer", [
+                f"{self.graph.title} has no result for: {reading.text}."
+            ]
         notes = []
-        if reading.query and reading.query.head == "ask" and result.answers[0].value == "false":
+        if (
+            reading.query
+            and reading.query.head == "ask"
+            and result.answers[0].value == "false"
+        ):
             notes.append(f"{self.graph.title} does not state this.")
         if reading.unexplained:
             words = " ".join(reading.unexplained)
-            return "unsure", [f"This answer does not take “{words}” into account.", *notes]
+            return "unsure", [
+                f"This answer does not take “{words}” into account.",
+                *notes,
+            ]
         if reading.confidence < SURE:
             return "unsure", ["This is a best guess.", *notes]
         return "answered", notes
@@ -162,9 +189,13 @@ def _check(question: str) -> None:
         )
 
 
-def _spans(question: LinkedQuestion, used: tuple[Link, ...], view: View) -> tuple[Span, ...]:
+def _spans(
+    question: LinkedQuestion, used: tuple[Link, ...], view: View
+) -> tuple[Span, ...]:
     """The spans that the reading used or, where it used none, the names that were recognised."""
-    named = [link for link in question.links if (link.start, link.end) in question.names]
+    named = [
+        link for link in question.links if (link.start, link.end) in question.names
+    ]
     chosen: list[Link] = []
     for link in sorted(used or named, key=lambda link: link.method == Method.IMPLIED):
         if not any(link.mask & other.mask for other in chosen):
@@ -174,7 +205,9 @@ def _spans(question: LinkedQuestion, used: tuple[Link, ...], view: View) -> tupl
         rivals = (other.term for other in question.links if other.mask == link.mask)
         terms = list(dict.fromkeys((link.term, *rivals)))[:_CANDIDATES_SHOWN]
         captions = view.captions(terms)
-        candidates = tuple(Value(t.value, *captions[t], isinstance(t, NamedNode)) for t in terms)
+        candidates = tuple(
+            Value(t.value, *captions[t], isinstance(t, NamedNode)) for t in terms
+        )
         start, end = question.offsets(link.start, link.end)
         spans.append(Span(start, end, question.text[start:end], candidates))
     return tuple(spans)
@@ -190,7 +223,11 @@ def _labels(sparql: str, view: View) -> dict[str, str]:
     }
     labels, entities = {}, {}
     for spelling, iri in iris.items():
-        if iri in graph.relations or in_form(iri, WD) != iri or not spelling.startswith(("<", "wd:", "db")):
+        if (
+            iri in graph.relations
+            or in_form(iri, WD) != iri
+            or not spelling.startswith(("<", "wd:", "db"))
+        ):
             labels[spelling] = graph.relation(iri).label
         elif re.match(r"[a-z][\w+.-]*:", iri):
             entities[spelling] = NamedNode(iri)

@@ -43,7 +43,11 @@ class Relation(NamedTuple):
 
     @classmethod
     def named(
-        cls, predicate: str, labels: Sequence[str], aliases: Iterable[str], description: str
+        cls,
+        predicate: str,
+        labels: Sequence[str],
+        aliases: Iterable[str],
+        description: str,
     ) -> "Relation":
         # Some of the "English" labels in DBpedia's ontology are not.
         if not labels or predicate.startswith(DBO):
@@ -96,7 +100,9 @@ class View(ABC):
         """The terms that these ids stand for, in the same order."""
 
     @abstractmethod
-    def fetch(self, node_sets: Sequence[Ids], likely: Iterable[tuple[Term, Step]] = ()) -> None:
+    def fetch(
+        self, node_sets: Sequence[Ids], likely: Iterable[tuple[Term, Step]] = ()
+    ) -> None:
         """Bring the edges of these sets of nodes into `edges`; large sets may be sampled.
 
         The first of the `likely` steps are tried one by one, as a sample of a hub may miss them.
@@ -139,4 +145,9 @@ class Graph(ABC):
     def relation(self, predicate: str) -> Relation:
         if names := self.dialect.unions.get(predicate):
             return Relation(names[0], names[1:])
-        return self.relations.get(in_form(predicate, WDT)) or Relation(schema_name(predicate))
+        if "|" in predicate:
+            labels = (self.relation(part).label for part in predicate.split("|"))
+            return Relation(" or ".join(dict.fromkeys(labels)))
+        return self.relations.get(in_form(predicate, WDT)) or Relation(
+            schema_name(predicate)
+        )

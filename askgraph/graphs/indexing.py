@@ -1,6 +1,7 @@
 """Builds an embedded graph's name index and edge index in one pass over its triples."""
 
 import json
+import re
 import sqlite3
 from array import array
 from collections import Counter, defaultdict
@@ -30,6 +31,7 @@ from askgraph.query.dialects import (
 from askgraph.query.model import Term
 
 VOCABULARY_FILE = "vocabulary.json"
+_ESCAPE = re.compile(r"\\u([0-9a-cA-C][0-9a-fA-F]{3})")
 _LONGEST_NAME = 200
 _LONGEST_TEXT_VALUE = 60
 # Initials are shared by thousands of names, so only well-connected entities get them.
@@ -47,8 +49,19 @@ def build_indexes(quads: Iterable[Quad], dialect: Dialect, folder: Path) -> None
     edges.save(folder)
     (folder / VOCABULARY_FILE).write_text(json.dumps(scan.vocabulary()))
     with closing(sqlite3.connect(folder / NAMES_FILE)) as db, db:
-        db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;" + SCHEMA)
+        db.executescript(
+            "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;" + SCHEMA
+        )
         _write_names(db, scan, edges)
+
+
+def _unescaped(name: str) -> str:
+    """Some exports escape their letters twice, which leaves the escape in the name."""
+    return (
+        _ESCAPE.sub(lambda match: chr(int(match[1], 16)), name)
+        if "\\" in name
+        else name
+    )
 
 
 class _Scan:
@@ -75,8 +88,11 @@ class _Scan:
             if relation is not None:
                 add((nodes[quad.subject], relation, nodes[quad.object]))
             if texts is not None and isinstance(text := quad.object, Literal):
-                if text.language is None or text.language.partition("-")[0] in ("en", "mul"):
-                    texts[nodes[quad.subject]].append(text.value)
+                if text.language is None or text.language.partition("-")[0] in (
+                    "en",
+                    "mul",
+                ):
+                    texts[nodes[quad.subject]].append(_unescaped(text.value))
                 elif texts is self.labels and self.dialect is PLAIN:
                     self.foreign_labels.setdefault(nodes[quad.subject], text.value)
 
@@ -91,7 +107,10 @@ class _Scan:
             (predicate in dialect.aliases, self.aliases),
             (predicate in dialect.descriptions, self.descriptions),
             (naming, self.demonyms),
-            (dialect is PLAIN and schema_name(predicate) in ("name", "title"), self.labels),
+            (
+                dialect is PLAIN and schema_name(predicate) in ("name", "title"),
+                self.labels,
+            ),
         ):
             if matches:
                 return relation, texts
@@ -132,13 +151,20 @@ def _write_names(db: sqlite3.Connection, scan: _Scan, edges: EdgeIndex) -> None:
     db.executemany(
         "INSERT INTO nodes VALUES (?, ?, ?, ?)",
         (
-            (node, encode_term(term), labels[node], scan.descriptions.get(node, (None,))[0])
+            (
+                node,
+                encode_term(term),
+                labels[node],
+                scan.descriptions.get(node, (None,))[0],
+            )
             for node, term in enumerate(terms)
         ),
     )
     frequencies: Counter[str] = Counter()
     rows = list(_name_rows(scan, edges, terms, labels))
-    db.executemany("INSERT INTO names VALUES (?, ?, ?, ?, ?)", (row[1:] for row in rows))
+    db.executemany(
+        "INSERT INTO names VALUES (?, ?, ?, ?, ?)", (row[1:] for row in rows)
+    )
     db.executemany(
         "INSERT INTO name_search (rowid, words) VALUES (?, ?)",
         ((number, row[0]) for number, row in enumerate(rows, 1) if row[0]),
@@ -188,4 +214,11 @@ def _name_rows(
         if place < _ENTITIES_WITH_INITIALS:
             initials = "".join(word[0] for word in label.split() if word[0].isupper())
             if len(initials) > 1 and initials.lower() not in seen:
-                yield "", initials.lower(), node, initials, NameKind.INITIALS.value, degree
+                yield (
+                    "",
+                    initials.lower(),
+                    node,
+                    initials,
+                    NameKind.INITIALS.value,
+                    degree,
+                )

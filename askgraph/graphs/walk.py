@@ -64,7 +64,7 @@ class Walker:
         edges = self.edges
         match operation:
             case Follow(step):
-                return edges.follow(things, edges.step_id(step))
+                return self._follow(things, step)
             case Instances():
                 return edges.follow(self.subclasses(things), self.instance_of ^ 1)
             case Has(path, targets, negated):
@@ -73,7 +73,7 @@ class Walker:
                     holders = edges.follow(holders, edges.step_id(step.flipped()))
                 return things[contained(things, holders) != negated]
             case IsA(cls, negated):
-                return things[contained(things, self._members(things, cls)) != negated]
+                return things[contained(things, self.members(things, cls)) != negated]
             case Among(listed, negated):
                 return things[contained(things, self.nodes(listed)) != negated]
             case Compare():
@@ -85,12 +85,19 @@ class Walker:
             case Top():
                 return self._top(things, operation)
 
+    def _follow(self, things: Ids, step: Step) -> Ids:
+        known = self.edges.step_id(step)
+        if known >= 0 or "|" not in step.relation:
+            return self.edges.follow(things, known)
+        parts = (Step(relation, step.inverse) for relation in step.relation.split("|"))
+        return distinct(np.concatenate([self._follow(things, part) for part in parts]))
+
     def subclasses(self, classes: Ids) -> Ids:
         if len(classes) != 1:
             return self.edges.closure(classes, self.subclass_of ^ 1)
         return self.edges.remembered_closure(int(classes[0]), self.subclass_of ^ 1)
 
-    def _members(self, things: Ids, cls: Term) -> Ids:
+    def members(self, things: Ids, cls: Term) -> Ids:
         owners, types = self.edges.pairs(things, self.instance_of)
         return owners[contained(types, self.subclasses(self.nodes([cls])))]
 
@@ -101,10 +108,14 @@ class Walker:
         owners, nodes = self.values(things, compare.step)
         values, holds = self.edges.values[nodes], _OPERATORS[compare.operator]
         if isinstance(compare.bound, int | float):
-            of_kind = self.edges.kinds[nodes] == (Kind.DATE if compare.is_year else Kind.NUMBER)
+            of_kind = self.edges.kinds[nodes] == (
+                Kind.DATE if compare.is_year else Kind.NUMBER
+            )
             values = np.floor(values) if compare.is_year else values
             return distinct(owners[of_kind & holds(values, compare.bound)])
-        bounds = self.edges.values[self.values(self.nodes([compare.bound]), compare.step)[1]]
+        bounds = self.edges.values[
+            self.values(self.nodes([compare.bound]), compare.step)[1]
+        ]
         return distinct(owners[holds(values[:, None], bounds[None, :]).any(axis=1)])
 
     def _years(self, statements: Ids, relation: str) -> NDArray[np.float64]:
@@ -117,7 +128,10 @@ class Walker:
         point = self._years(statements, POINT_IN_TIME)
         start, end = (
             np.where(np.isnan(years), point, years)
-            for years in (self._years(statements, START_TIME), self._years(statements, END_TIME))
+            for years in (
+                self._years(statements, START_TIME),
+                self._years(statements, END_TIME),
+            )
         )
         return statements[(start <= last_year) & ~(end < first_year)]
 
@@ -125,23 +139,31 @@ class Walker:
         terms = self.view.terms(things)
         captions = self.view.captions(terms)
         labels = (captions[term].label.lower() for term in terms)
-        keep = [label.startswith(text) if at_start else text in label for label in labels]
+        keep = [
+            label.startswith(text) if at_start else text in label for label in labels
+        ]
         return things[np.array(keep, bool)]
 
     def _keys(
         self, things: Ids, measure: Measure | None, kind: Kind
     ) -> tuple[Ids, NDArray[np.float64]]:
-        owners, nodes = self.values(things, measure.step) if measure else (things, things)
+        owners, nodes = (
+            self.values(things, measure.step) if measure else (things, things)
+        )
         if measure and measure.count:
             if measure.of_class is not None:
-                owners = owners[contained(nodes, self._members(distinct(nodes), measure.of_class))]
+                owners = owners[
+                    contained(nodes, self.members(distinct(nodes), measure.of_class))
+                ]
             owners, counts = np.unique(owners, return_counts=True)
             return owners, counts.astype(np.float64)
         of_kind = self.edges.kinds[nodes] == kind
         return owners[of_kind], self.edges.values[nodes[of_kind]]
 
     def _top(self, things: Ids, top: Top) -> Ids:
-        owners, keys = self._keys(things, top.measure, Kind.DATE if top.by_date else Kind.NUMBER)
+        owners, keys = self._keys(
+            things, top.measure, Kind.DATE if top.by_date else Kind.NUMBER
+        )
         if not len(owners):
             return NO_IDS
         in_order = owners[np.argsort(-keys if top.descending else keys, kind="stable")]

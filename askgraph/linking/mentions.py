@@ -19,6 +19,8 @@ class Method(IntEnum):
     IMPLIED = 3
     """By a word such as "daughter", which also has a meaning of its own."""
     SEARCHED = 4
+    LEARNED = 5
+    """By a word that stood for the entity in training questions: "sights", "president"."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from askgraph.graphs.edges import Kind, contained
+from askgraph.graphs.edges import Kind, contained, distinct
 from askgraph.graphs.spelling import name_words
 from askgraph.linking.english import FUNCTION_WORDS, implied_gender
 from askgraph.linking.mentions import Link, Method
@@ -47,10 +47,13 @@ class Features:
         self._contexts = self._find_contexts()
         tokens = self.question.tokens
         self._has_case = (
-            any(t.text[0].isupper() for t in tokens[1:]) and not self.question.text.isupper()
+            any(t.text[0].isupper() for t in tokens[1:])
+            and not self.question.text.isupper()
         )
         self.gendered = sum(
-            1 << i for i, t in enumerate(tokens) if implied_gender(t.word) and t.in_name < 0.5
+            1 << i
+            for i, t in enumerate(tokens)
+            if implied_gender(t.word) and t.in_name < 0.5
         )
 
     def _find_contexts(self) -> dict[Link, int]:
@@ -58,14 +61,28 @@ class Features:
         ground, words = self.ground, self.question.words
         neighbours = ground.surroundings.neighbours(ground.nodes)
         captions = ground.view.captions(link.term for link in ground.links)
+        classes = [anchor for anchor in ground.anchors if ground.is_class(anchor)]
         contexts = {}
         for link in ground.links:
             near = bits(max(link.start - _NEAR, 0), link.end + _NEAR) & ~link.mask
-            about = set(name_words(" ".join(captions[link.term])[:200])) - FUNCTION_WORDS
+            about = (
+                set(name_words(" ".join(captions[link.term])[:200])) - FUNCTION_WORDS
+            )
             mask = near & sum(1 << i for i, word in enumerate(words) if word in about)
             for other in ground.links:
                 if other.mask & near and (link.node, other.node) in neighbours:
                     mask |= other.mask & ~link.mask
+            beside = [
+                a for a in classes if a.mask & near and not a.mask & (link.mask | mask)
+            ]
+            if beside and link.score > 1:
+                types = ground.edges.follow(
+                    np.array([link.node], np.int32), ground.walker.instance_of
+                )
+                mask |= (
+                    sum({a.mask for a in beside if ground.includes_any(a, types)})
+                    & ~link.mask
+                )
             contexts[link] = mask
         return contexts
 
@@ -76,23 +93,49 @@ class Features:
         return mask
 
     def rows(self, candidates: Sequence[Candidate]) -> Floats:
-        uses = list(dict.fromkeys(use for candidate in candidates for use in candidate.uses))
+        uses = list(
+            dict.fromkeys(use for candidate in candidates for use in candidate.uses)
+        )
         numbers = {use: number for number, use in enumerate(uses)}
         # Each candidate's uses as rows of a table; -1, the padding, is an extra row at its end.
         slots = np.full((len(candidates), _MOST_USES), -1)
         for row, candidate in zip(slots, candidates, strict=True):
             used = candidate.uses[:_MOST_USES]
             row[: len(used)] = [numbers[use] for use in used]
-        plain = np.array([self._plain(candidate) for candidate in candidates], np.float32)
+        plain = np.array(
+            [self._plain(candidate) for candidate in candidates], np.float32
+        )
         promise = np.array([candidate.promise for candidate in candidates], np.float32)
         columns = (
             plain,
+            self._fit_focus(candidates)[:, None],
             self._relations(uses, slots),
             self._coverage(candidates, uses, slots),
             (promise - promise.max())[:, None],
             np.tile(self._about_question(), (len(candidates), 1)),
         )
         return np.hstack(columns, dtype=np.float32)
+
+    def _fit_focus(self, candidates: Sequence[Candidate]) -> Floats:
+        """The share of each candidate's first answers that are the sort of thing asked for."""
+        ground, focus = self.ground, self.ground.cues.focus
+        classes = [
+            a for a in ground.anchors if focus is not None and a.mask >> focus & 1
+        ]
+        classes = [anchor for anchor in classes if ground.is_class(anchor)][:3]
+        if not classes:
+            return np.full(len(candidates), _MISSING, np.float32)
+        firsts = [candidate.things[:3] for candidate in candidates]
+        things = distinct(np.concatenate(firsts))
+        fitting = {
+            n
+            for a in classes
+            for n in ground.walker.members(things, a.terms[0]).tolist()
+        }
+        shares = [
+            len(fitting.intersection(f.tolist())) / max(len(f), 1) for f in firsts
+        ]
+        return np.array(shares, np.float32)
 
     def _about_question(self) -> list[float]:
         cues = self.ground.cues
@@ -108,12 +151,16 @@ class Features:
 
     def _link(self, link: Link) -> tuple[float, ...]:
         if link not in self._links:
-            tokens, links = self.question.tokens[link.start : link.end], self.ground.links
+            tokens, links = (
+                self.question.tokens[link.start : link.end],
+                self.ground.links,
+            )
             in_name = [token.in_name for token in tokens]
             text = self.question.span_text(link.start, link.end)
             self._links[link] = (
                 link.score,
-                link.score - max(other.score for other in links if other.mask & link.mask),
+                link.score
+                - max(other.score for other in links if other.mask & link.mask),
                 sum(in_name) / len(in_name),
                 link.kind,
                 link.method if link.method != Method.GIVEN else Method.EXACT,
@@ -126,7 +173,10 @@ class Features:
                 len(tokens),
                 (link.start, link.end) in self.question.names,
                 min(self._namesakes[link.mask], 4),
-                any(o.mask != link.mask and o.mask & link.mask == link.mask for o in links),
+                any(
+                    o.mask != link.mask and o.mask & link.mask == link.mask
+                    for o in links
+                ),
             )
         return self._links[link]
 
@@ -134,12 +184,22 @@ class Features:
         query, things, edges = candidate.query, candidate.things, self.ground.edges
         start, (first, *others) = candidate.anchors[0], candidate.links
         named = [link for link in others if link.method != Method.IMPLIED]
-        weakest = self._link(min(named, key=lambda k: k.score))[:10] if named else (_MISSING,) * 10
+        weakest = (
+            self._link(min(named, key=lambda k: k.score))[:10]
+            if named
+            else (_MISSING,) * 10
+        )
         kinds = [type(operation) for operation in query.operations]
-        last = query.operations[-1]
+        last, steps = query.operations[-1], list(query.steps())
         tops = [op for op in query.operations if isinstance(op, Top)]
         is_description = last == Follow(Step(self.evidence.vocabulary.description))
-        kind = Kind.TEXT if is_description else edges.kinds[things[0]] if len(things) else _MISSING
+        kind = (
+            Kind.TEXT
+            if is_description
+            else edges.kinds[things[0]]
+            if len(things)
+            else _MISSING
+        )
         ends = (
             self.evidence.scores(start.span, candidate.hops)[1, NOTHING]
             if candidate.hops < HOPS
@@ -156,10 +216,14 @@ class Features:
             sum(len(anchor.links) > 1 for anchor in candidate.anchors),
             candidate.hops,
             len(candidate.uses),
+            len(candidate.uses) - len({use.sense >> 1 for use in candidate.uses}),
+            sum(step.relation.count("|") for step in steps),
+            candidate.idle,
+            max(link.method for link in candidate.links) == Method.LEARNED,
             candidate.cost,
             sum(getattr(op, "negated", False) for op in query.operations),
             any(isinstance(op, Has) and len(op.path) > 1 for op in query.operations),
-            any(not is_direct(step.relation) for step in query.steps()),
+            any(not is_direct(step.relation) for step in steps),
             (tops[0].by_date + 2 * bool(tops[0].measure and tops[0].measure.count))
             if tops
             else _MISSING,
@@ -169,7 +233,9 @@ class Features:
             len(things) / max(candidate.before, 1)
             if kinds[-1] not in (Follow, Instances)
             else _MISSING,
-            len(things) > 0 and candidate.hops > 1 and contained(start.nodes, things)[0],
+            len(things) > 0
+            and candidate.hops > 1
+            and contained(start.nodes, things)[0],
             Among(start.terms, True) in query.operations,
             len(named) < len(others) if self.gendered else _MISSING,
             self.evidence.scores(start.span, 0)[1, NOTHING],
@@ -218,7 +284,9 @@ class Features:
         worst = np.fmin.reduce(used[:, :, :9], axis=1)
         ahead = [0, 1, 6, 7]
         behind = worst[:, ahead] - np.fmax.reduce(worst[:, ahead], axis=0)
-        return np.hstack((used[:, 0], last, worst, behind, np.nansum(used[:, :, :2], axis=1)))
+        return np.hstack(
+            (used[:, 0], last, worst, behind, np.nansum(used[:, :, :2], axis=1))
+        )
 
     def _coverage(
         self, candidates: Sequence[Candidate], uses: list[Use], slots: np.ndarray
@@ -226,22 +294,34 @@ class Features:
         evidence, weights = self.evidence, self.evidence.weights
         rows = [use.sense >> 1 for use in uses]
         padding = np.zeros((1, len(weights)), np.float32)
-        free = 1 - np.array([evidence.vector(candidate.taken) for candidate in candidates])
+        free = 1 - np.array(
+            [evidence.vector(candidate.taken) for candidate in candidates]
+        )
         explains, by_name, by_training = (
             np.vstack((table[rows], padding))[slots] * free[:, None]
             for table in (evidence.explains, evidence.by_name, evidence.by_training)
         )
         left = weights * (1 - np.array([candidate.covered for candidate in candidates]))
-        context = np.array([evidence.vector(self.context(candidate)) for candidate in candidates])
+        context = np.array(
+            [evidence.vector(self.context(candidate)) for candidate in candidates]
+        )
         # What each relation accounts for that no other part of the query does.
         runner_up = np.sort(explains, axis=1)[:, -2:-1]
-        unique = np.where(slots >= 0, (explains - runner_up).clip(0) @ weights, _MISSING)
+        unique = np.where(
+            slots >= 0, (explains - runner_up).clip(0) @ weights, _MISSING
+        )
         support = np.where(slots >= 0, (explains * weights).max(axis=2), _MISSING)
         everyone, last = np.arange(len(slots)), (slots >= 0).sum(axis=1) - 1
         middles = np.array([sum(c.anchors[0].span) / 2 - 0.5 for c in candidates])
-        offsets = np.where(support > 0.3, explains.argmax(axis=2) - middles[:, None], _MISSING)
+        offsets = np.where(
+            support > 0.3, explains.argmax(axis=2) - middles[:, None], _MISSING
+        )
         focus = evidence.cues.focus
-        on_focus = explains[:, :, focus] if focus is not None else np.full(slots.shape, _MISSING)
+        on_focus = (
+            explains[:, :, focus]
+            if focus is not None
+            else np.full(slots.shape, _MISSING)
+        )
         total = left.sum(axis=1)
         columns = (
             total,
@@ -266,6 +346,7 @@ class Features:
             on_focus[:, 0],
             on_focus[everyone, last],
             left[:, focus] if focus is not None else on_focus[:, 0],
-            np.array([candidate.anchors[0].span[0] for candidate in candidates]) / len(weights),
+            np.array([candidate.anchors[0].span[0] for candidate in candidates])
+            / len(weights),
         )
         return np.array(columns, np.float32).T

@@ -3,30 +3,46 @@
 from collections.abc import Sequence
 
 from askgraph.graphs.base import View
-from askgraph.linking.mentions import LinkedQuestion, Method
+from askgraph.linking.mentions import Link, LinkedQuestion, Method
+from askgraph.parsers.cues import bits
 from askgraph.parsers.features import Features
 from askgraph.parsers.phrases import NOTHING
 from askgraph.parsers.scoring import unknown_name
 from askgraph.parsers.search.candidate import Candidate
+from askgraph.query.model import Has
 
 _KNOWN_NAME = 0.8
-_ACCOUNTED_FOR = 0.6
-NOT_A_QUESTION = "That does not look like a question about facts in this graph."
+_ACCOUNTED_FOR = 0.5
+_SURELY_A_NAME = 0.9
+_NOT_A_QUESTION = "That does not look like a question about facts in this graph."
+# How likely "unanswerable" must be before no guess is offered: with a cause to name, and without.
+_WITH_CAUSE, _WITHOUT_CAUSE = 0.6, 0.93
 
 
-def unexplained_words(features: Features, alike: Sequence[Candidate]) -> tuple[str, ...]:
-    """Constraints that no candidate with these answers accounts for: "not", "1990", "female"."""
+def unexplained_words(
+    features: Features, alike: Sequence[Candidate], rivals: Sequence[Candidate]
+) -> tuple[str, ...]:
+    """Constraints that no candidate with these answers accounts for: "not", "1990", a name."""
     evidence = features.evidence
-    tokens, constraining = evidence.question.tokens, evidence.cues.constraining
+    tokens = evidence.question.tokens
+    constraining = evidence.cues.constraining | _usable_constraints(alike, rivals)
+    constraining |= sum(
+        1 << i for i, token in enumerate(tokens) if token.in_name > _SURELY_A_NAME
+    )
 
     def left_by(candidate: Candidate) -> tuple[str, ...]:
         claimed = candidate.taken | features.context(candidate)
-        claimed |= sum(link.mask for link in candidate.links if link.method == Method.IMPLIED)
-        labels = " ".join(evidence.vocabulary.labels[use.sense >> 1] for use in candidate.uses)
+        for link in candidate.links:
+            claimed |= link.mask
+        labels = " ".join(
+            evidence.vocabulary.labels[use.sense >> 1] for use in candidate.uses
+        )
         return tuple(
             token.text
             for index, token in enumerate(tokens)
-            if token.word and not claimed >> index & 1 and token.word not in labels
+            if evidence.weights[index] > 0.5
+            and not claimed >> index & 1
+            and token.word not in labels
             if features.gendered >> index & 1
             or (constraining >> index & 1 and candidate.covered[index] < _ACCOUNTED_FOR)
         )
@@ -34,38 +50,70 @@ def unexplained_words(features: Features, alike: Sequence[Candidate]) -> tuple[s
     return min(map(left_by, alike), key=len)
 
 
-def unknown_entity(question: LinkedQuestion, view: View) -> str:
-    fit, name = unknown_name(question)
-    if name is None or fit >= _KNOWN_NAME:
+def _usable_constraints(alike: Sequence[Candidate], rivals: Sequence[Candidate]) -> int:
+    """The words by which a rival narrows these very answers down."""
+    queries = {(c.query.start, c.query.operations) for c in alike}
+    mask = 0
+    for rival in rivals:
+        *earlier, last = rival.query.operations
+        if isinstance(last, Has) and (rival.query.start, tuple(earlier)) in queries:
+            link = rival.links[-1]
+            mask |= link.mask if link.method <= Method.INFLECTED else 0
+    return mask
+
+
+def refusal(features: Features, best: Candidate, unanswerable: float) -> str:
+    """Why there is no answer, or nothing if a guess is worth more than a refusal."""
+    question, view = features.question, features.ground.view
+    if unanswerable < _WITH_CAUSE:
         return ""
-    return f"{view.graph.title} has nothing called “{question.span_text(*name)}”."
-
-
-def refusal(features: Features, best: Candidate) -> str:
-    evidence, view = features.evidence, features.ground.view
-    question, vocabulary = evidence.question, evidence.vocabulary
-    if message := unknown_entity(question, view):
-        return message
-    if not question.names:
-        return NOT_A_QUESTION
-    link = next(
+    named = (
         k
         for k in (*best.links, *question.links)
-        if (k.start, k.end) in question.names or k is question.links[-1]
+        if any(k.mask & bits(*n) for n in question.names)
     )
-    name = view.captions([link.term])[link.term].label
-    sense = int(evidence.affinity((link.start, link.end), 0)[:NOTHING].argmax())
-    step, label = vocabulary.step(sense), vocabulary.labels[sense >> 1]
-    edges = features.ground.edges
-    if edges.step_id(step) in edges.fans(link.node):
-        return f"{view.graph.title} knows {name}, but has no fact that answers this."
-    if step.inverse:
-        return f"{view.graph.title} has nothing whose {label} is {name}."
-    return f"{view.graph.title} has no {label} for {name}."
+    topic = next(named, None)
+    if cause := _unknown_entity(question, view, best.taken) or (
+        topic and _absent_fact(features, topic)
+    ):
+        return cause
+    if unanswerable < _WITHOUT_CAUSE:
+        return ""
+    if topic is None:
+        return _NOT_A_QUESTION
+    name = view.captions([topic.term])[topic.term].label
+    return f"{view.graph.title} knows {name}, but has no fact that answers this."
 
 
 def without_candidates(question: LinkedQuestion, view: View) -> str:
     if not question.names:
-        return NOT_A_QUESTION
+        return _NOT_A_QUESTION
     name = question.span_text(*question.names[0])
-    return unknown_entity(question, view) or f"{view.graph.title} has no facts about {name}."
+    return (
+        _unknown_entity(question, view)
+        or f"{view.graph.title} has no facts about {name}."
+    )
+
+
+def _unknown_entity(question: LinkedQuestion, view: View, used: int = 0) -> str:
+    fit, name = unknown_name(question)
+    uses_another = any(
+        other != name and bits(*other) & used for other in question.names
+    )
+    if name is None or fit >= _KNOWN_NAME or uses_another:
+        return ""
+    return f"{view.graph.title} has nothing called “{question.span_text(*name)}”."
+
+
+def _absent_fact(features: Features, topic: Link) -> str:
+    """Mean first: the relation that the wording asks for, if the entity does not have it."""
+    evidence, ground = features.evidence, features.ground
+    view, vocabulary = ground.view, evidence.vocabulary
+    sense = int(evidence.affinity((topic.start, topic.end), 0)[:NOTHING].argmax())
+    step, label = vocabulary.step(sense), vocabulary.labels[sense >> 1]
+    if ground.edges.step_id(step) in ground.edges.fans(topic.node):
+        return ""
+    name = view.captions([topic.term])[topic.term].label
+    if step.inverse:
+        return f"{view.graph.title} has nothing whose {label} is {name}."
+    return f"{view.graph.title} has no {label} for {name}."

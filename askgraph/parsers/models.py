@@ -1,5 +1,7 @@
 """The trained models: those that ship, or those that `askgraph train` fitted to a graph."""
 
+import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -10,6 +12,7 @@ from numpy.typing import NDArray
 
 from askgraph.errors import AskgraphError
 from askgraph.graphs.base import Graph
+from askgraph.linking.linker import LearnedNames, Linker
 from askgraph.linking.spans import SpanModel
 from askgraph.parsers.phrases import PhraseModel
 from askgraph.parsers.vocabulary import Floats
@@ -17,6 +20,7 @@ from askgraph.parsers.vocabulary import Floats
 SHIPPED = Path(__file__).parent.parent / "weights"
 CURRENT_FILE = "models.txt"
 """In a graph's folder: the name of the subfolder that holds its trained models."""
+LEARNED_NAMES_FILE = "names.json"
 FORMAT = 1
 """Raised whenever the features change, since older trees would then misread them."""
 
@@ -46,7 +50,10 @@ class Scorer:
     @classmethod
     def load(cls, folder: Path, parser: str) -> "Scorer":
         return cls(
-            *(Trees((folder / f"{parser}-{part}.txt").read_text()) for part in ("ranker", "judge"))
+            *(
+                Trees((folder / f"{parser}-{part}.txt").read_text())
+                for part in ("ranker", "judge")
+            )
         )
 
 
@@ -61,6 +68,15 @@ class Models:
         return SpanModel(self.folder)
 
     @cached_property
+    def learned_names(self) -> LearnedNames:
+        names: LearnedNames = json.loads((self.folder / LEARNED_NAMES_FILE).read_text())
+        return names
+
+    @cached_property
+    def linker(self) -> Linker:
+        return Linker(self.spans, self.learned_names)
+
+    @cached_property
     def phrases(self) -> PhraseModel:
         return PhraseModel.load(self.folder)
 
@@ -71,6 +87,23 @@ class Models:
     @cached_property
     def classify(self) -> Scorer:
         return Scorer.load(self.folder, "classify")
+
+
+def save_models(
+    folder: Path,
+    spans: SpanModel,
+    names: LearnedNames,
+    phrases: PhraseModel,
+    scorers: Mapping[str, Scorer],
+) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    spans.save(folder)
+    (folder / LEARNED_NAMES_FILE).write_text(
+        json.dumps(names, indent=0, sort_keys=True)
+    )
+    phrases.save(folder)
+    for parser, scorer in scorers.items():
+        scorer.save(folder, parser)
 
 
 @cache

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from askgraph.linking.mentions import LinkedQuestion, Method
 from askgraph.parsers.cues import bits
 from askgraph.parsers.features import Features
-from askgraph.parsers.phrases import NOTHING
+from askgraph.parsers.phrases import HOPS, NOTHING
 from askgraph.parsers.search.candidate import Candidate
 from askgraph.parsers.vocabulary import Floats
 
@@ -34,7 +34,16 @@ class Table:
     @classmethod
     def of(cls, features: Features, candidates: Sequence[Candidate]) -> "Table":
         numbers: dict[Hashable, int] = {}
-        keys = ((c.query.head, c.query.columns, c.hops > 0, c.things.tobytes()) for c in candidates)
+        # A description stands in as its entity, which is not the same answer.
+        keys = (
+            (
+                c.query.head,
+                c.query.columns,
+                c.hops == HOPS and len(c.uses) == 1,
+                c.things.tobytes(),
+            )
+            for c in candidates
+        )
         groups = np.array([numbers.setdefault(key, len(numbers)) for key in keys])
         return cls(features.rows(candidates), groups, _doubts(features, candidates))
 
@@ -52,7 +61,9 @@ class Table:
         (best, probability), *rest = self.ranked(scores)
         margin = probability - (rest[0][1] if rest else 0)
         own = (probability, margin, scores[best], scores[best] - np.median(scores))
-        return np.concatenate((self.rows[best], self.doubts[best], own), dtype=np.float32)
+        return np.concatenate(
+            (self.rows[best], self.doubts[best], own), dtype=np.float32
+        )
 
 
 def unknown_name(question: LinkedQuestion) -> tuple[float, tuple[int, int] | None]:
@@ -61,7 +72,9 @@ def unknown_name(question: LinkedQuestion) -> tuple[float, tuple[int, int] | Non
         (
             max(
                 (
-                    link.similarity * (link.mask & bits(*name)).bit_count() / (name[1] - name[0])
+                    link.similarity
+                    * (link.mask & bits(*name)).bit_count()
+                    / (name[1] - name[0])
                     for link in question.links
                     if link.method != Method.IMPLIED
                 ),
@@ -93,4 +106,6 @@ def _doubts(features: Features, candidates: Sequence[Candidate]) -> Floats:
                 float(evidence.name_present.max()),
                 float(evidence.like_meaning.max()),
             )
-    return np.array([by_anchor[id(candidate.anchors[0])] for candidate in candidates], np.float32)
+    return np.array(
+        [by_anchor[id(candidate.anchors[0])] for candidate in candidates], np.float32
+    )

@@ -20,7 +20,7 @@ from askgraph.query.dialects import PQ, PS, P, property_form
 
 Term = NamedNode | Literal | BlankNode
 Operator = OneOf["<", "<=", "=", ">=", ">"]
-Head = OneOf["list", "count", "ask"]
+Head = OneOf["list", "count", "ask", "year"]
 
 
 class Step(NamedTuple):
@@ -123,7 +123,9 @@ class Top:
     """Whether the values are dates; otherwise they are numbers."""
 
 
-Operation = Follow | Instances | Has | IsA | Among | Compare | During | NameMatches | Top
+Operation = (
+    Follow | Instances | Has | IsA | Among | Compare | During | NameMatches | Top
+)
 
 
 @dataclass(frozen=True, slots=True)

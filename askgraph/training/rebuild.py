@@ -12,10 +12,11 @@ from askgraph.evaluation.questions import read_examples
 from askgraph.graphs.base import Graph
 from askgraph.graphs.catalog import SAMPLE, load_graph, open_graph
 from askgraph.linking.linker import Linker
-from askgraph.parsers.models import SHIPPED
+from askgraph.parsers.models import SHIPPED, save_models
 from askgraph.parsers.phrases import RelationClassifier
 from askgraph.parsers.vocabulary import Vocabulary
 from askgraph.training.course import link_lessons, mark_lessons, plan_course
+from askgraph.training.fit_names import fit_names
 from askgraph.training.fit_phrases import Wordings, fit_phrases
 from askgraph.training.fit_scorer import fit_scorer
 from askgraph.training.fit_spans import fit_spans
@@ -36,42 +37,51 @@ def _loaded(name: str, folder: Path) -> Graph:
 
 @click.command()
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--out", type=click.Path(file_okay=False, path_type=Path), default=SHIPPED)
+@click.option(
+    "--out", type=click.Path(file_okay=False, path_type=Path), default=SHIPPED
+)
 @click.option("--seed", default=0)
 def rebuild(data: Path, out: Path, seed: int) -> None:
     courses = []
     for name, part, generated in _GRAPHS:
-        files = {p.name: read_examples(p) for p in sorted(data.glob(f"{part}/questions/*-train*"))}
+        files = {
+            p.name: read_examples(p)
+            for p in sorted(data.glob(f"{part}/questions/*-train*"))
+        }
         courses.append(plan_course(_loaded(name, data / part), files, generated, seed))
     courses.append(plan_course(open_graph(SAMPLE), {}, _GENERATED_ON_SAMPLE, seed))
 
     spans = fit_spans([lesson for course in courses for lesson in course.wording], seed)
     linker = Linker(spans)
     vocabularies = [Vocabulary(course.graph) for course in courses]
-    ranking = [link_lessons(course.ranking, course.graph, linker) for course in courses]
-    wordings = [
-        Wordings.of(vocabulary, link_lessons(course.wording, course.graph, linker))
-        for course, vocabulary in zip(courses, vocabularies, strict=True)
-    ]
+    wordings, ranking = [], []
+    names: dict[str, dict[str, list[str]]] = {}
+    for course, vocabulary in zip(courses, vocabularies, strict=True):
+        dialect, view = course.graph.dialect.name, course.graph.view()
+        linked = link_lessons(course.wording, course.graph, linker)
+        wordings.append(Wordings.of(vocabulary, linked))
+        with_names = Linker(spans, {dialect: fit_names(linked, view)})
+        ranking.append(link_lessons(course.ranking, course.graph, with_names))
+        names.setdefault(dialect, fit_names(linked + ranking[-1], view))
     phrases = fit_phrases(wordings, None, 6, seed)
 
     scorers = {}
     for parser, rounds in _ROUNDS.items():
         marked, one_hop = [], parser == "classify"
-        for course, vocabulary, linked in zip(courses, vocabularies, ranking, strict=True):
+        for course, vocabulary, linked in zip(
+            courses, vocabularies, ranking, strict=True
+        ):
             lessons = linked[: len(linked) // 2] if one_hop else linked
             classifier = RelationClassifier(phrases, vocabulary)
-            marked += mark_lessons(lessons, course.graph, classifier, one_hop, seed, True)
+            marked += mark_lessons(
+                lessons, course.graph, classifier, one_hop, seed, True
+            )
         scorers[parser] = fit_scorer(marked, rounds, seed)
 
     # Now that the rankers are fitted, their questions can teach wording too.
     held_out = list(map(Wordings.of, vocabularies, ranking))
     phrases = fit_phrases(wordings + held_out * 2, phrases, 2, seed)
-    out.mkdir(parents=True, exist_ok=True)
-    spans.save(out)
-    phrases.save(out)
-    for parser, scorer in scorers.items():
-        scorer.save(out, parser)
+    save_models(out, spans, names, phrases, scorers)
 
 
 if __name__ == "__main__":

@@ -19,7 +19,9 @@ _BEAM_WIDTHS = (8, 6, 4, 3)
 _FETCHING_ROUNDS = 2
 _BEAMS_A_SPAN = 5
 _MARGIN = 1.5
-_MOST_CANDIDATES = 60
+_MOST_CANDIDATES, _SIMPLE_CANDIDATES = 50, 12
+_KEPT_MARGIN = 5.5
+_LARGEST_SET = 150_000
 
 
 def search(ground: Ground, one_hop: bool = False) -> list[Candidate]:
@@ -30,12 +32,27 @@ def search(ground: Ground, one_hop: bool = False) -> list[Candidate]:
     found = list(first_hops(ground, beginnings))
     if not one_hop:
         found = _Beam(ground, found).grow(beginnings)
-    finished = [done for candidate in _best(found) for done in _finished(ground, candidate)]
+    finished = [
+        done for candidate in _best(found) for done in _finished(ground, candidate)
+    ]
     return _best(finished)
 
 
 def _best(candidates: list[Candidate]) -> list[Candidate]:
-    return sorted(candidates, key=lambda candidate: -candidate.promise)[:_MOST_CANDIDATES]
+    """Simple readings stay in, since a question may name things that it does not ask about."""
+    ordered = sorted(candidates, key=lambda candidate: -candidate.promise)
+    simple = [id(c) for c in ordered if len(c.query.operations) == 1][
+        :_SIMPLE_CANDIDATES
+    ]
+    return [
+        candidate
+        for place, candidate in enumerate(ordered)
+        if (
+            place < _MOST_CANDIDATES
+            and candidate.promise > ordered[0].promise - _KEPT_MARGIN
+        )
+        or id(candidate) in simple
+    ]
 
 
 class _Beam:
@@ -49,7 +66,10 @@ class _Beam:
         ground, latest = self.ground, list(self.found)
         entries = statement_entries(ground, beginnings)
         for number, width in enumerate(_BEAM_WIDTHS):
-            least = max((candidate.promise for candidate in self.found), default=0.0) - _MARGIN
+            least = (
+                max((candidate.promise for candidate in self.found), default=0.0)
+                - _MARGIN
+            )
             beam = self._beam(latest, width, least)
             entries = [entry for entry in entries if self._ceiling(entry) + 1 > least]
             if self._is_worth_fetching(number, beam + entries):
@@ -77,9 +97,9 @@ class _Beam:
 
     def _comparable(self, beginnings: list[Candidate]) -> list[Candidate]:
         """Entities that are themselves tested: "Is A a B?", "Which is longer, A or B?"."""
-        return [start for start in beginnings[:6] if self.is_test and len(start.links) == 1] + [
-            start for start in beginnings if len(start.links) > 1
-        ]
+        return [
+            start for start in beginnings[:6] if self.is_test and len(start.links) == 1
+        ] + [start for start in beginnings if len(start.links) > 1]
 
     def _tests(self, start: Candidate) -> Iterator[Candidate]:
         if self.is_test:
@@ -107,16 +127,25 @@ class _Beam:
             return True
         if candidate.hops >= HOPS:
             return False
-        ends = self.ground.evidence.scores(candidate.anchors[0].span, candidate.hops)[1, NOTHING]
+        ends = self.ground.evidence.scores(candidate.anchors[0].span, candidate.hops)[
+            1, NOTHING
+        ]
         return bool(ends < -0.1)
 
-    def _beam(self, latest: list[Candidate], width: int, least: float) -> list[Candidate]:
+    def _beam(
+        self, latest: list[Candidate], width: int, least: float
+    ) -> list[Candidate]:
         beam: list[Candidate] = []
         spans: Counter[int] = Counter()
         description = Follow(Step(self.ground.evidence.vocabulary.description))
         for candidate in sorted(latest, key=lambda candidate: -candidate.promise):
             span = candidate.anchors[0].mask
-            if spans[span] == _BEAMS_A_SPAN or candidate.query.operations[-1] == description:
+            if (
+                spans[span] == _BEAMS_A_SPAN
+                or candidate.query.operations[-1] == description
+            ):
+                continue
+            if len(candidate.things) > _LARGEST_SET:
                 continue
             if self._ceiling(candidate) > least and self._is_unfinished(candidate):
                 spans[span] += 1
@@ -130,7 +159,12 @@ class _Beam:
         for candidate in candidates:
             if len(candidate.things) or self.is_test:
                 parts = frozenset((*candidate.links, *candidate.uses))
-                key = (parts, candidate.taken, candidate.hops, candidate.things.tobytes())
+                key = (
+                    parts,
+                    candidate.taken,
+                    candidate.hops,
+                    candidate.things.tobytes(),
+                )
                 if key not in self.seen:
                     self.seen.add(key)
                     yield candidate

@@ -56,6 +56,8 @@ class Candidate:
     hops: int = 0
     before: int = 0
     """How many things there were before the last operation."""
+    idle: int = 0
+    """How many of its constraints exclude nothing."""
 
     @property
     def links(self) -> tuple[Link, ...]:
@@ -99,6 +101,7 @@ class Candidate:
             WORD_REWARD * float(evidence.weights @ covered) - cost,
             self.hops + hops,
             len(self.things) if operations else self.before,
+            self.idle + (anchor is not None and len(things) == len(self.things)),
         )
 
     def asking(self, query: Query) -> "Candidate":

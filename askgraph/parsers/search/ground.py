@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from askgraph.graphs.base import View
-from askgraph.graphs.edges import NO_IDS, Ids, Kind, Surroundings, distinct
+from askgraph.graphs.edges import NO_IDS, Ids, Kind, Surroundings, contained, distinct
 from askgraph.graphs.walk import Walker
 from askgraph.linking.mentions import Link, Method
 from askgraph.parsers.cues import bits
@@ -45,10 +45,13 @@ class Ground:
         self.view.fetch(node_sets, self._likely_steps())
         if getattr(self, "edges", None) is not self.view.edges:
             self.edges = self.view.edges
-            self.walker = Walker(self.view, ((link.term, link.node) for link in self.links))
+            self.walker = Walker(
+                self.view, ((link.term, link.node) for link in self.links)
+            )
             self.senses = self.evidence.vocabulary.senses(self.edges)
             self.__dict__.pop("surroundings", None)
             self._steps: dict[int, Ids] = {}
+            self._is_class: dict[int, bool] = {}
 
     def _likely_steps(self) -> Iterator[tuple[Term, Step]]:
         """The steps that the wording favours from each entity. Only an endpoint asks for them."""
@@ -57,7 +60,9 @@ class Ground:
             affinity = self.evidence.affinity(anchor.span, 0)[:NOTHING]
             for sense in np.argsort(-affinity, kind="stable")[:_LIKELY_STEPS].tolist():
                 promise = anchor.links[0].score - anchor.cost + float(affinity[sense])
-                options.append((promise, anchor.terms[0], self.evidence.vocabulary.step(sense)))
+                options.append(
+                    (promise, anchor.terms[0], self.evidence.vocabulary.step(sense))
+                )
         for _, term, step in sorted(options, key=lambda option: -option[0]):
             yield term, step
 
@@ -66,11 +71,18 @@ class Ground:
         return Surroundings(self.edges, self.nodes)
 
     def _anchor(self, links: tuple[Link, ...], mask: int) -> Anchor:
-        best = {link: max(o.score for o in self.links if o.mask & link.mask) for link in links}
-        cost = sum(0.6 * (best[k] - k.score) + 0.5 * max(1.5 - k.score, 0) for k in links)
+        best = {
+            link: max(o.score for o in self.links if o.mask & link.mask)
+            for link in links
+        }
+        cost = sum(
+            0.6 * (best[k] - k.score) + 0.5 * max(1.5 - k.score, 0) for k in links
+        )
         nodes = np.array(sorted({link.node for link in links}), np.int32)
         span = (links[0].start, links[-1].end)
-        return Anchor(links, tuple(link.term for link in links), nodes, span, mask, cost)
+        return Anchor(
+            links, tuple(link.term for link in links), nodes, span, mask, cost
+        )
 
     def _pairs(self) -> Iterator[Anchor]:
         words = self.evidence.question.words
@@ -81,7 +93,9 @@ class Ground:
                 rights = [link for link in links if at < link.start <= at + 3][:2]
                 for pair in ((left, right) for left in lefts for right in rights):
                     if word != "and" or min(link.score for link in pair) > 1:
-                        yield self._anchor(pair, pair[0].mask | pair[1].mask | bits(at, at + 1))
+                        yield self._anchor(
+                            pair, pair[0].mask | pair[1].mask | bits(at, at + 1)
+                        )
 
     def own_steps(self, anchor: Anchor) -> Ids:
         if id(anchor) not in self._steps:
@@ -89,9 +103,18 @@ class Ground:
         return self._steps[id(anchor)]
 
     def is_class(self, anchor: Anchor) -> bool:
-        steps, walker = self.own_steps(anchor), self.walker
-        is_parent = walker.instance_of ^ 1 in steps or walker.subclass_of ^ 1 in steps
-        return len(anchor.links) == 1 and not anchor.is_implied and is_parent
+        if id(anchor) not in self._is_class:
+            steps, walker = self.own_steps(anchor).tolist(), self.walker
+            is_parent = (
+                walker.instance_of ^ 1 in steps or walker.subclass_of ^ 1 in steps
+            )
+            self._is_class[id(anchor)] = (
+                is_parent and len(anchor.links) == 1 and not anchor.is_implied
+            )
+        return self._is_class[id(anchor)]
+
+    def includes_any(self, cls: Anchor, types: Ids) -> bool:
+        return bool(contained(types, self.walker.subclasses(cls.nodes)).any())
 
     def steps_from(self, things: Ids, kinds: tuple[Kind, ...] = ()) -> Ids:
         """The steps of a sample of the things; with `kinds`, those that lead to such values."""
@@ -102,14 +125,24 @@ class Ground:
         return distinct(steps[np.isin(self.edges.kinds[targets], kinds)])
 
     def likeliest(
-        self, steps: Ids, span: Range | None, role: int, count: int, direct: bool | None = True
+        self,
+        steps: Ids,
+        span: Range | None,
+        role: int,
+        count: int,
+        direct: bool | None = True,
     ) -> list[Option]:
         """The steps that the wording favours. `direct` keeps or drops those of statements."""
         senses = self.senses[steps]
         order = np.argsort(-self.evidence.affinity(span, role)[senses], kind="stable")
         options: list[Option] = []
-        for step, sense in zip(steps[order].tolist(), senses[order].tolist(), strict=True):
-            if sense >= 0 and direct in (None, is_direct(self.edges.relations[step >> 1])):
+        for step, sense in zip(
+            steps[order].tolist(), senses[order].tolist(), strict=True
+        ):
+            if sense >= 0 and direct in (
+                None,
+                is_direct(self.edges.relations[step >> 1]),
+            ):
                 options.append(Option(step, Use(sense, span, role)))
                 if len(options) == count:
                     break
@@ -119,7 +152,9 @@ class Ground:
         """Each anchor that is one edge away from some of the things, and by which steps."""
         reaching = self.surroundings.steps_reaching(things)
         for anchor in self.anchors:
-            steps = [step for link in anchor.links for step in reaching.get(link.node, ())]
+            steps = [
+                step for link in anchor.links for step in reaching.get(link.node, ())
+            ]
             if steps:
                 yield anchor, np.array(sorted(set(steps)), np.int32)
 
@@ -139,4 +174,6 @@ class Ground:
         things = candidate.things
         for operation in operations:
             things = self.walker.apply(things, operation) if len(things) else NO_IDS
-        return candidate.grown(self.evidence, operations, things, uses, anchor, cue, cost, hops)
+        return candidate.grown(
+            self.evidence, operations, things, uses, anchor, cue, cost, hops
+        )

@@ -9,9 +9,13 @@ from askgraph.parsers.cues import Asks
 from askgraph.parsers.phrases import HOPS
 from askgraph.parsers.search.candidate import WORD_REWARD, Anchor, Candidate, Use
 from askgraph.parsers.search.ground import Ground, Option
-from askgraph.query.model import Among, Follow, Instances, Query
+from askgraph.query.dialects import DBPEDIA
+from askgraph.query.model import Among, Follow, Instances, Query, Step
 
-_FIRST_STEPS = 40
+_FEWEST_FIRST_STEPS, _MOST_FIRST_STEPS = 14, 40
+_FIRST_MARGIN = 5.0
+_LIKELY = -3.2
+"""The log-probability from which a relation may be one of several that are meant."""
 _STEPS_AN_ENTITY = 8
 _FURTHER_STEPS = 4
 _DESCRIBED_ENTITIES = 4
@@ -29,7 +33,9 @@ def _start(ground: Ground, anchor: Anchor) -> Candidate:
     covered = ground.evidence.vector(anchor.mask)
     promise = WORD_REWARD * float(ground.evidence.weights @ covered) - anchor.cost
     query = Query(anchor.terms)
-    return Candidate(query, anchor.nodes, (anchor,), (), anchor.mask, covered, anchor.cost, promise)
+    return Candidate(
+        query, anchor.nodes, (anchor,), (), anchor.mask, covered, anchor.cost, promise
+    )
 
 
 def first_hops(ground: Ground, beginnings: list[Candidate]) -> Iterator[Candidate]:
@@ -37,13 +43,20 @@ def first_hops(ground: Ground, beginnings: list[Candidate]) -> Iterator[Candidat
     for start in beginnings:
         anchor = start.anchors[0]
         affinity = evidence.affinity(anchor.span, 0)
-        likeliest = ground.likeliest(ground.own_steps(anchor), anchor.span, 0, _STEPS_AN_ENTITY)
+        likeliest = ground.likeliest(
+            ground.own_steps(anchor), anchor.span, 0, _STEPS_AN_ENTITY
+        )
         for place, option in enumerate(likeliest):
             # An entity's likeliest step goes ahead, so that a weaker span keeps its chance.
-            promise = start.promise + float(affinity[option.use.sense]) + 1.5 * (place == 0)
+            promise = (
+                start.promise + float(affinity[option.use.sense]) + 1.5 * (place == 0)
+            )
             options.append((promise, start, option))
     options.sort(key=lambda row: -row[0])
-    for _, start, option in options[:_FIRST_STEPS]:
+    close = sum(promise > options[0][0] - _FIRST_MARGIN for promise, _, _ in options)
+    options = options[: min(max(close, _FEWEST_FIRST_STEPS), _MOST_FIRST_STEPS)]
+    yield from _alternatives(ground, [(start, option) for _, start, option in options])
+    for _, start, option in options:
         if option.step == ground.walker.instance_of ^ 1:
             yield ground.applied(start, Instances(), uses=(option.use,), hops=1)
         else:
@@ -53,17 +66,47 @@ def first_hops(ground: Ground, beginnings: list[Candidate]) -> Iterator[Candidat
         yield from _absent_hops(ground, beginnings)
 
 
+def _alternatives(
+    ground: Ground, options: list[tuple[Candidate, Option]]
+) -> Iterator[Candidate]:
+    """Several relations at once. DBpedia spreads one fact over "city", "region" and "location"."""
+    if ground.view.graph.dialect is not DBPEDIA:
+        return
+    likely: dict[tuple[int, int], tuple[Candidate, list[Option]]] = {}
+    for start, option in options:
+        use = option.use
+        is_likely = ground.evidence.scores(use.span, 0)[1, use.sense] > _LIKELY
+        if is_likely and option.step >> 1 != ground.walker.instance_of >> 1:
+            likely.setdefault((id(start), option.step & 1), (start, []))[1].append(
+                option
+            )
+    for start, steps in list(likely.values())[:_DESCRIBED_ENTITIES]:
+        for count in range(2, min(len(steps), 3) + 1):
+            relation = "|".join(
+                sorted(ground.step(option).relation for option in steps[:count])
+            )
+            follow = Follow(Step(relation, bool(steps[0].step & 1)))
+            yield ground.applied(start, follow, uses=(steps[0].use,), cost=0.1, hops=1)
+
+
 def _descriptions(ground: Ground, beginnings: list[Candidate]) -> Iterator[Candidate]:
     vocabulary = ground.evidence.vocabulary
     sense = 2 * vocabulary.rows[vocabulary.description]
-    described = [start for start in beginnings[:_DESCRIBED_ENTITIES] if len(start.links) == 1]
+    described = [
+        start for start in beginnings[:_DESCRIBED_ENTITIES] if len(start.links) == 1
+    ]
     captions = ground.view.captions(start.query.start[0] for start in described)
     for start in described:
-        if captions[start.query.start[0]].description and ground.cues.asks != Asks.WHETHER:
+        if (
+            captions[start.query.start[0]].description
+            and ground.cues.asks != Asks.WHETHER
+        ):
             use = Use(sense, start.anchors[0].span, 0)
             follow = Follow(vocabulary.step(sense))
             # Descriptions are not in the edge index, so the entity stands in for its own.
-            yield start.grown(ground.evidence, (follow,), start.things, (use,), hops=HOPS)
+            yield start.grown(
+                ground.evidence, (follow,), start.things, (use,), hops=HOPS
+            )
 
 
 def _absent_hops(ground: Ground, beginnings: list[Candidate]) -> Iterator[Candidate]:
@@ -91,7 +134,10 @@ def further_hops(ground: Ground, candidate: Candidate) -> Iterator[Candidate]:
     start = candidate.anchors[0]
     steps = ground.steps_from(candidate.things)
     for option in ground.likeliest(steps, start.span, candidate.hops, _FURTHER_STEPS):
-        if ground.evidence.affinity(start.span, candidate.hops)[option.use.sense] < -3.5:
+        if (
+            ground.evidence.affinity(start.span, candidate.hops)[option.use.sense]
+            < -3.5
+        ):
             break
         followed = _followed(ground, candidate, option)
         has_start = contained(start.nodes, followed.things)

@@ -19,10 +19,10 @@ from askgraph.training.generation.writer import Draft, Writer
 
 # Each kind's recipe, and its share in parts per thousand.
 KINDS: dict[str, tuple[Callable[[Writer], Draft], int]] = {
-    "one-hop": (hops.one_hop, 240),
+    "one-hop": (hops.one_hop, 180),
     "keywords": (hops.keywords, 30),
     "class-hop": (hops.class_hop, 85),
-    "quiz": (hops.quiz, 55),
+    "quiz": (hops.quiz, 115),
     "description": (hops.description, 15),
     "type": (hops.sort_of_thing, 3),
     "parents": (hops.parents, 4),
