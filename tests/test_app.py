@@ -95,6 +95,15 @@ def test_a_damaged_feedback_file_is_named_and_left_alone(app, store):
     assert store.path.read_text() == "not a database"
 
 
+def test_a_failed_download_says_so(app, home, monkeypatch):
+    def refuse(*given, **named):
+        raise OSError("No network.")
+
+    monkeypatch.delenv("ASKGRAPH_ENCODER")
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", refuse)
+    assert "could not be downloaded: No network." in text(app.run())
+
+
 def test_an_unknown_graph_in_the_address_falls_back_to_the_sample(app):
     app.query_params["graph"] = "gone"
     assert "There is no graph called gone" in text(app.run())

@@ -46,10 +46,11 @@ def test_a_missed_name_is_marked_and_the_answer_leads_to_the_query(user, store):
     user.click("Fix it")
     user.way("Entities")
     words = user.fixer.get_by_role("combobox")
-    words.click()
-    words.fill("wibbo")
-    with user.rerun():
-        user.page.get_by_role("option", name="wibbo", exact=True).click()
+    for choice in ("is the flarn", "wibbo"):  # The second may be chosen already.
+        words.click()
+        words.fill(choice)
+        with user.rerun():
+            user.page.get_by_role("option", name=choice, exact=True).click()
     user.type("What do they name?", "harbor lamp")
     user.use("Harbour Lamp")
     user.way("Give the answer")
