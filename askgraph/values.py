@@ -38,20 +38,14 @@ _DBPEDIA_UNITS = "http://dbpedia.org/datatype/"
 # DBpedia's ontology names the unit in a property's label, and spells the metre as a Greek mu.
 _UNIT_IN_LABEL = re.compile(r"\((μ|m|m2|m3|g|kg|s|K|kmh|\$|/sqkm)\)")
 _UNIT_SPELLINGS = {"μ": "m", "m2": "m²", "m3": "m³", "kmh": "km/h", "/sqkm": "per km²"}
-_COMMONS_FILE = re.compile(
-    r"https?://commons\.wikimedia\.org/wiki/Special:FilePath/([^?#/]+)"
-)
+_COMMONS_FILE = re.compile(r"https?://commons\.wikimedia\.org/wiki/Special:FilePath/([^?#/]+)")
 
 
-def present(
-    view: View, reading: Reading, table: Table
-) -> tuple[tuple[Value | None, ...], ...]:
+def present(view: View, reading: Reading, table: Table) -> tuple[tuple[Value | None, ...], ...]:
     presenter = _Presenter(view, reading, table)
     return tuple(
         tuple(
-            None
-            if term is None
-            else presenter.value(term, column, row[0] if column else None)
+            None if term is None else presenter.value(term, column, row[0] if column else None)
             for column, term in enumerate(row)
         )
         for row in table.rows
@@ -86,14 +80,8 @@ class _Presenter:
     def __init__(self, view: View, reading: Reading, table: Table) -> None:
         self.graph, self.dialect = view.graph, view.graph.dialect
         self.is_years = reading.query is not None and reading.query.head == "year"
-        terms = dict.fromkeys(
-            term for row in table.rows for term in row if term is not None
-        )
-        entities = [
-            term
-            for term in terms
-            if isinstance(term, NamedNode) and not is_unknown(term)
-        ]
+        terms = dict.fromkeys(term for row in table.rows for term in row if term is not None)
+        entities = [term for term in terms if isinstance(term, NamedNode) and not is_unknown(term)]
         sources = value_sources(reading.query) if reading.query else ()
         self.sources = {s.column: s for s in sources if _has_amounts(table, s.column)}
         details = view.details(entities, list(self.sources.values()))
@@ -102,9 +90,7 @@ class _Presenter:
         self.annotations: dict[object, list[Annotation]] = defaultdict(list)
         for note in details.annotations:
             holder = note.holder if note.column else None
-            self.annotations[note.column, holder, kind_and_value(note.value)].append(
-                note
-            )
+            self.annotations[note.column, holder, kind_and_value(note.value)].append(note)
         units = {note.unit for note in details.annotations if note.unit} - {_UNITLESS}
         blanks = [term for term in terms if isinstance(term, BlankNode)]
         self.captions = view.captions([*entities, *blanks, *sorted(units, key=str)])
@@ -119,9 +105,7 @@ class _Presenter:
             return Value(term.value, label)
         label, description = self.captions[term]
         # What has a description is an entity, even if its label only repeats its IRI.
-        is_address = not description and not term.value.startswith(
-            (WD, "http://dbpedia.org/")
-        )
+        is_address = not description and not term.value.startswith((WD, "http://dbpedia.org/"))
         if is_address and self.dialect is not PLAIN and label == local_name(term.value):
             label = label if _COMMONS_FILE.match(term.value) else term.value
         facts = self.facts.get(term, {})
@@ -131,9 +115,7 @@ class _Presenter:
             description,
             is_entity=True,
             page=page_of(term.value),
-            picture=_thumbnail(
-                [term, *(facts[name] for name in PICTURES if name in facts)]
-            ),
+            picture=_thumbnail([term, *(facts[name] for name in PICTURES if name in facts)]),
             coordinates=_place(facts),
         )
 
@@ -143,17 +125,13 @@ class _Presenter:
         if kind == Kind.DATE:
             return Value(term.value, self._date(term.value, notes), year=position)
         if kind == Kind.NUMBER and self.dialect is not PLAIN and not self.is_years:
-            return Value(
-                term.value, quantity_text(term.value, self._unit(term, column, notes))
-            )
+            return Value(term.value, quantity_text(term.value, self._unit(term, column, notes)))
         if point := read_point(term.value):
             return Value(term.value, point[0], coordinates=point[1])
         return Value(term.value, term.value)
 
     def _date(self, lexical: str, notes: Sequence[Annotation]) -> str:
-        precision = min(
-            (n.precision for n in notes if n.precision is not None), default=None
-        )
+        precision = min((n.precision for n in notes if n.precision is not None), default=None)
         if precision is None and self.dialect is WIKIDATA and "-01-01T" in lexical:
             precision = YEAR  # It may be padding, and the year is true either way.
         return date_text(lexical, precision, has_year_zero=self.dialect is not DBPEDIA)
@@ -173,10 +151,7 @@ class _Presenter:
 
 def _has_amounts(table: Table, column: int) -> bool:
     cells = (row[column] for row in table.rows)
-    return any(
-        c is not None and kind_and_value(c)[0] in (Kind.DATE, Kind.NUMBER)
-        for c in cells
-    )
+    return any(c is not None and kind_and_value(c)[0] in (Kind.DATE, Kind.NUMBER) for c in cells)
 
 
 def _thumbnail(files: Sequence[Term]) -> str:

@@ -41,5 +41,7 @@ FAULTS = {
     "oxigraph timeout": (Response(200, ROWS + b"The operation has been cancelled"), "too long"),
     "cut body": (Response(200, ROWS, {"Content-Length": "9999"}), "cut off"),
     "other json": (as_json(200, results=7), "garbled"),
+    "other results": (Response(200, WHOLE.replace(b'"n"', b'"other"')), "garbled"),
+    "a verdict for a list": (as_json(200, head={}, boolean=True), "garbled"),
     "bad gzip": (Response(200, WHOLE, {"Content-Encoding": "gzip"}), "garbled"),
 }

@@ -111,8 +111,8 @@ def test_each_engines_terms_are_read(public):
         {"type": "uri", "value": "http://a.example/no spaces allowed"},
         {"type": "bnode", "value": "nodeID://b10"},
     ]
-    bindings = [*({"x": cell} for cell in cells), {}]
-    service.fault = lambda r: as_json(200, head={"vars": ["x"]}, results={"bindings": bindings})
+    bindings = [*({"n": cell} for cell in cells), {}]
+    service.fault = lambda r: as_json(200, head={"vars": ["n"]}, results={"bindings": bindings})
     rows = graph.view().run(QUERY, 10).rows
     assert [row[0].value for row in rows[:3]] == ["true", "-0044-03-15", cells[2]["value"]]
     assert rows[4] == (None,)

@@ -3,6 +3,7 @@
 import json
 import time
 from collections.abc import Callable, Mapping
+from functools import partial
 from threading import Lock
 from typing import Any, TypeVar
 
@@ -59,7 +60,7 @@ class Client:
             )
             return self._send(url, start, deadline or self.deadline)
 
-        table, self.age = self._fetch(key, endpoint.urls, ask, read_table)
+        table, self.age = self._fetch(key, endpoint.urls, ask, partial(read_table, sparql))
         return table
 
     def has_triples(self) -> bool:

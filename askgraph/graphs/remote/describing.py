@@ -77,8 +77,8 @@ class Description:
         """Fill in the captions and details, and return the answers or entities."""
         things: dict[Term, None] = {}
         for row in table.named_rows():
-            if isinstance(number := row.get("answer"), Literal) and row.get("digits", _EMPTY).value:
-                row["answer"] = Literal(row["digits"].value, datatype=number.datatype)
+            if isinstance(value := row.get("answer"), Literal) and row.get("digits", _EMPTY).value:
+                row["answer"] = Literal(row["digits"].value, datatype=value.datatype)
             if "holder" in row:
                 details.annotate(row)
             elif "answer" in row:

@@ -63,7 +63,7 @@ def capitalisations(text: str) -> list[str]:
 
 
 def corrections(text: str) -> Iterator[str]:
-    """Every name one slip away from the text, the commonest kinds of slip first.
+    """Names one slip away from the text, or two silent ones, the commonest kinds first.
 
     >>> {"Einstein", "Eínstien"} <= set(corrections("einstien"))
     True
@@ -77,7 +77,16 @@ def corrections(text: str) -> Iterator[str]:
         (head + tail[1:] for head, tail in inner),
         (head + letter + tail for head, tail in cuts for letter in head[-1] + "aeiou' "),
         (head + letter + tail[1:] for head, tail in inner for letter in "aeiouy"),
+        (twice for once in _sounding_alike(text) for twice in _sounding_alike(once)),
         (head + letter + tail for head, tail in cuts for letter in ascii_lowercase),
         (head + letter + tail[1:] for head, tail in inner for letter in ascii_lowercase),
     ):
         yield from map(in_title_case, slips)
+
+
+def _sounding_alike(text: str) -> Iterator[str]:
+    """With one consonant doubled or undoubled, or a silent e added to a word."""
+    for run in re.finditer(r"\B([bcdfglmnprstz])\1?", text):
+        yield text[: run.start()] + run[1] * (3 - len(run[0])) + text[run.end() :]
+    for ending in re.finditer(r"[^aeiou ]\b", text):
+        yield f"{text[: ending.end()]}e{text[ending.end() :]}"

@@ -16,20 +16,19 @@ _DATES = {XSD + name for name in ("date", "dateTime", "gYear", "gYearMonth")}
 _SHORT_YEAR = re.compile(r"^-(\d{1,3})(?!\d)")
 
 
-def read_table(document: Any, complete: bool) -> Table:
-    """Raises KeyError, TypeError or ValueError if the document is not a query's results."""
-    if "boolean" in document:
-        return _verdict({True: True, False: False}[document["boolean"]])
+def read_table(sparql: str, document: Any, complete: bool) -> Table:
+    """Raises KeyError, TypeError or ValueError if the document is not this query's results."""
+    if "boolean" in document or document["head"]["vars"] == _VIRTUOSO_ASK:
+        holds = document.get("boolean", bool(document.get("results", {}).get("bindings")))
+        if not isinstance(holds, bool) or not re.search(r"(?i)\bask\b", sparql):
+            raise ValueError(holds)
+        return Table(("answer",), ((Literal(holds),),))
     columns, bindings = document["head"]["vars"], document["results"]["bindings"]
-    if columns == _VIRTUOSO_ASK:
-        return _verdict(bool(bindings))
+    if bindings and not any(sign + name in sparql for name in columns for sign in "?$"):
+        raise ValueError(columns)
     cells = ({name: _term(cell) for name, cell in binding.items()} for binding in bindings)
     rows = tuple(tuple(map(row.get, columns)) for row in cells)
     return Table(tuple(columns), rows, complete)
-
-
-def _verdict(holds: bool) -> Table:
-    return Table(("answer",), ((Literal(holds),),))
 
 
 def _term(cell: dict[str, str]) -> Term:

@@ -169,7 +169,10 @@ class RemoteView(View):
 
     def answer(self, query: Query, sparql: str, max_rows: int) -> Table:
         if query.head != "list" or has_order(query):
-            return self.run(sparql, max_rows)
+            table = self.run(sparql, max_rows)
+            if query.head == "count" and not (table.rows and table.complete):
+                raise ServiceError("The endpoint stopped before it had finished counting.")
+            return table
         sources = [s for s in value_sources(query) if self._seen.may_measure(s.step.relation)]
         description = Description(self._writer())
         description.add_answers(query, max_rows + 1)
