@@ -56,6 +56,7 @@ def test_a_new_mark_replaces_one_that_it_overlaps(start):
         ("What is the zorblat of Albert Einstein?", "Ulm", "P19"),
         ("What is the zorblat of Albert Einstein?", "1879", "P569"),
         ("What is the zorblat of Albert Einstein?", "18 April 1955", "P570"),
+        ("What is the zorblat of Jaws?", "Cincinnati", "P19"),
         ("What is the zorblat of gold?", "79", "P1086"),
         ("What is the zorblat of gold?", "Au", "P246"),
     ],

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import count
+from itertools import chain, count, zip_longest
 
 import numpy as np
 from pyoxigraph import NamedNode
@@ -21,7 +21,7 @@ from askgraph.parsers.base import Reading
 from askgraph.parsers.rank import reading_of
 from askgraph.pipeline import Pipeline
 from askgraph.query.model import Query, Term
-from askgraph.repair.answers import answer_terms
+from askgraph.repair.answers import answer_terms, paths_to
 from askgraph.repair.edits import EditKind, edits
 from askgraph.repair.entities import find_entities, word_runs
 from askgraph.repair.outcomes import fetch_entities
@@ -30,6 +30,7 @@ from askgraph.result import Result, Value
 _PARSER = "repair"
 _NAMESAKES = 2
 _MOST_MEANINGS = 4
+_MOST_PATHS = 6
 _MOST_TOPICS = 3
 _SERIALS = count()
 
@@ -86,14 +87,15 @@ class Draft:
         """The readings that give a typed answer: a name, an id, a number, a date or a string."""
         if answer not in self._yielding:
             view = self.pipeline.graph.view()
-            meanings = answer_terms(answer, self._link(view), self.pipeline.linker, view)
+            linked = self._link(view)
+            meanings = answer_terms(answer, linked, self.pipeline.linker, view)[:_MOST_MEANINGS]
+            # The search follows the question's words, which may be just what it got wrong.
+            paths = self._readings(paths_to(meanings, linked, view)[:_MOST_PATHS], linked)
             view = self.pipeline.graph.view()  # The search needs all of a view's requests.
             linked = self._link(view)
-            self._yielding[answer] = self._new(
-                reading
-                for term in meanings[:_MOST_MEANINGS]
-                for reading in self.pipeline.rank.yielding(linked, view, [term])
-            )
+            searched = [self.pipeline.rank.yielding(linked, view, [term]) for term in meanings]
+            by_turns = chain.from_iterable(zip_longest(paths, chain(*searched)))
+            self._yielding[answer] = self._new(filter(None, by_turns))
         return self._yielding[answer]
 
     @cached_property
@@ -169,12 +171,13 @@ class Draft:
         numbers = [float(value.value) for value in find_values(linked) if value.kind == "number"]
         fetch_entities(queries, mentioned, view)
         edited = [new for query in queries for new in edits(query, kind, view, mentioned, numbers)]
+        return self._new(self._readings(edited, linked))
+
+    def _readings(self, queries: Sequence[Query], linked: LinkedQuestion) -> list[Reading]:
         # A view's requests are limited, so a new one fetches the labels, all at once.
         view = self.pipeline.graph.view()
-        view.captions({term for query in edited for term in query.terms()})
-        return self._new(
-            reading_of(query, view, 1.0, _PARSER, self._links_of(query, linked)) for query in edited
-        )
+        view.captions({term for query in queries for term in query.terms()})
+        return [reading_of(q, view, 1.0, _PARSER, self._links_of(q, linked)) for q in queries]
 
     def _unused_entities(self, linked: LinkedQuestion) -> list[Term]:
         """The best few entities of each span that the draft's query makes no use of."""
