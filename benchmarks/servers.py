@@ -70,7 +70,7 @@ def oxigraph(store: Path) -> Iterator[str]:
     """Serve an Oxigraph store read-only, and give its address."""
     program = shutil.which("oxigraph", path=Path(sys.executable).parent) or "oxigraph"
     port = free_port()
-    options = ["-l", str(store), "-b", f"127.0.0.1:{port}", "--timeout-s", "30"]
+    options = ["-l", str(store), "-b", f"127.0.0.1:{port}", "--timeout-s", "60"]
     with _running([program, "serve-read-only", *options], port):
         yield f"http://127.0.0.1:{port}/query"
 

@@ -5,6 +5,7 @@ from click.testing import CliRunner
 
 from askgraph.cli import main
 from askgraph.graphs.catalog import list_graphs
+from askgraph.graphs.remote import connecting
 from askgraph.graphs.remote.contact import save_contact
 from askgraph.pipeline import Pipeline
 from benchmarks.stand_in import SPARQL, Response
@@ -82,6 +83,13 @@ def test_without_search_exact_names_answer_and_others_are_errors(connected):
 )
 def test_connect_recognises_the_dialect(connected, engine, name, dialect):
     assert connected(name, engine)[0].dialect.name == dialect
+
+
+def test_connect_recognises_wikidata_from_a_small_part(connected, engine, monkeypatch):
+    for size in ("_SURVEY", "_SURVEY_BY_VIRTUOSO"):
+        monkeypatch.setattr(connecting, size, 3)
+    graph, _ = connected("wd", engine)
+    assert graph.dialect.name == "wikidata" and len(graph.relations) > 10
 
 
 def test_credentials_go_to_the_endpoint_only_and_no_contact_does(serve, home, monkeypatch):

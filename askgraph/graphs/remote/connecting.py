@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from urllib.parse import urlsplit
 
@@ -31,6 +32,7 @@ _SMALL_SURVEY, _SURVEY = 50_000, 10_000_000
 _SURVEY_BY_VIRTUOSO = 100_000_000
 """It counts ten times as fast, and a part of its graph shows only some of the predicates."""
 _MOST_PREDICATES = 9000
+_PREDICATES_SEEN = 30
 _EXAMPLES = 200
 _MOST_LANGUAGES = 3
 _PUBLIC_HOSTS = re.compile(r"(.*\.)?(wikidata|dbpedia)\.org")
@@ -64,7 +66,8 @@ def connect(
     if not client.has_triples():
         raise AskgraphError("The endpoint answers, but has no triples. Check --default-graph.")
     endpoint = replace(endpoint, is_virtuoso=client.server.startswith("Virtuoso"))
-    survey, examples = _survey(endpoint)
+    counts, is_whole = _survey(endpoint)
+    survey, examples = Survey(list(counts), is_whole), _examples(endpoint, counts)
     dialect = dialect or recognise_dialect(examples)
     endpoint = _with_features(endpoint, dialect, examples)
     relations = fetch_vocabulary(_client(endpoint), dialect, survey)
@@ -78,32 +81,41 @@ def _client(endpoint: Endpoint) -> Client:
     return Client(endpoint, Deadline(_PATIENCE * settings.deadline()))
 
 
-def _survey(endpoint: Endpoint) -> tuple[Survey, list[Quad]]:
-    """The predicates of the first triples, and stand-ins for those triples in their proportions."""
+def _survey(endpoint: Endpoint) -> tuple[Counter[str], bool]:
+    """How often the graph's first triples use each predicate, and whether those were all."""
     large = _SURVEY_BY_VIRTUOSO if endpoint.is_virtuoso else _SURVEY
     for size in (_SMALL_SURVEY,) if endpoint.is_public else (large, _SMALL_SURVEY):
         try:
             table = _client(endpoint).select(
-                "SELECT ?p (COUNT(*) AS ?count) (SAMPLE(?s) AS ?subject) WHERE {"
-                f" {limited('?s ?p ?o', size, '?s ?p')} }} GROUP BY ?p"
-                f" ORDER BY DESC(?count) LIMIT {_MOST_PREDICATES}"
+                f"SELECT ?p (COUNT(*) AS ?count) WHERE {{ {limited('?s ?p ?o', size, '?p')} }}"
+                f" GROUP BY ?p ORDER BY DESC(?count) LIMIT {_MOST_PREDICATES}"
             )
             break
         except ServiceError:
             if size == _SMALL_SURVEY:
                 raise
-    rows = list(table.named_rows())
-    total = sum(int(row["count"].value) for row in rows)
-    rows = [row for row in rows if not row["p"].value.startswith(_VIRTUOSO_OWN)]
-    examples = [
+    counts = {row["p"].value: int(row["count"].value) for row in table.named_rows()}
+    is_whole = table.complete and sum(counts.values()) < size and len(counts) < _MOST_PREDICATES
+    own = {iri: count for iri, count in counts.items() if not iri.startswith(_VIRTUOSO_OWN)}
+    return Counter(own), is_whole
+
+
+def _examples(endpoint: Endpoint, counts: Counter[str]) -> list[Quad]:
+    """A triple for each common predicate, repeated in proportion to its use."""
+    writer, predicates = Writer(PLAIN, endpoint), []
+    # Part of a graph may be all labels, which show no dialect, so Wikidata's mark is sought too.
+    for iri in (WIKIDATA.instance_of, *dict(counts.most_common(_PREDICATES_SEEN))):
+        with suppress(ValueError):
+            predicates.append(writer.iri(iri))
+    probes = (limited(f"?s {name} ?o", 1, f"?s ({name} AS ?p)") for name in predicates)
+    table = _client(endpoint).select(writer.with_prefixes(f"SELECT * WHERE {{ {union(probes)} }}"))
+    return [
         Quad(subject, predicate, subject)
-        for row in rows
-        if isinstance(subject := row.get("subject"), NamedNode)
-        if isinstance(predicate := row["p"], NamedNode) and _VIRTUOSO_OWN not in subject.value
-        for _ in range(1 + _EXAMPLES * int(row["count"].value) // total)
+        for row in table.named_rows()
+        if isinstance(subject := row["s"], NamedNode) and _VIRTUOSO_OWN not in subject.value
+        if isinstance(predicate := row["p"], NamedNode)
+        for _ in range(1 + _EXAMPLES * counts[predicate.value] // max(counts.total(), 1))
     ]
-    is_whole = table.complete and total < size and len(table.rows) < _MOST_PREDICATES
-    return Survey([row["p"].value for row in rows], is_whole), examples
 
 
 def _with_features(endpoint: Endpoint, dialect: Dialect, examples: Sequence[Quad]) -> Endpoint:
