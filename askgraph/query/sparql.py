@@ -50,9 +50,7 @@ class Speller:
 
     def iri(self, iri: str) -> str:
         for prefix, namespace in self.dialect.prefixes.items():
-            if iri.startswith(namespace) and _SAFE_LOCAL_NAME.fullmatch(
-                iri, len(namespace)
-            ):
+            if iri.startswith(namespace) and _SAFE_LOCAL_NAME.fullmatch(iri, len(namespace)):
                 self._used[prefix] = namespace
                 return f"{prefix}:{iri[len(namespace) :]}"
         return str(NamedNode(iri))
@@ -70,9 +68,7 @@ class Speller:
         return "|".join(map(self.iri, relation.split("|")))
 
     def with_prefixes(self, body: str) -> str:
-        declared = (
-            f"PREFIX {prefix}: <{iri}>\n" for prefix, iri in sorted(self._used.items())
-        )
+        declared = (f"PREFIX {prefix}: <{iri}>\n" for prefix, iri in sorted(self._used.items()))
         return "".join(declared) + body
 
 
@@ -103,19 +99,14 @@ class _Printer:
         self.query, self.spell, self.dialect = query, spell, spell.dialect
         self.lines: list[str] = []
         self.counts: dict[str, int] = {}
-        self.moves_left = sum(
-            isinstance(op, Follow | Instances) for op in query.operations
-        )
+        self.moves_left = sum(isinstance(op, Follow | Instances) for op in query.operations)
         self.thing = ""
         self.ordering = ""
+        self.is_many = self.may_repeat = False
 
     def text(self) -> str:
         query, operations = self.query, self.query.operations
-        if (
-            len(query.start) == 1
-            and operations
-            and isinstance(operations[0], Follow | Instances)
-        ):
+        if len(query.start) == 1 and operations and isinstance(operations[0], Follow | Instances):
             self.thing = self.spell.term(query.start[0])
         else:
             self.thing = self._next_thing("item")
@@ -137,6 +128,8 @@ class _Printer:
             return self._block(f"SELECT DISTINCT (YEAR({_ANSWER}) AS ?year) WHERE")
         if self.ordering:
             return self._ordered_block()
+        if self.query.columns:
+            self._without_repeats()
         shown, grouped, tallies = [_ANSWER], [_ANSWER], []
         for column in self.query.columns:
             value, lines = self._measure(column)
@@ -189,12 +182,19 @@ class _Printer:
 
     def _instances(self) -> None:
         self.moves_left -= 1
+        self.is_many = True
         classes, self.thing = self.thing, self._next_thing("item")
         kind, parent = self._variable("class"), self.spell.iri(self.dialect.subclass_of)
         self.lines.append(f"{kind} {parent}* {classes} .")
         self.lines.append(self._edge(self.thing, Step(self.dialect.instance_of), kind))
         if self.query.operations[1:] or self.query.columns:
             self._nest(self._block(f"SELECT DISTINCT {self.thing} WHERE"))
+
+    def _without_repeats(self) -> None:
+        """Thousands of people share one country: joining from it once for each would explode."""
+        if self.may_repeat:
+            self._nest(self._block(f"SELECT DISTINCT {self.thing} WHERE"))
+            self.may_repeat = False
 
     def _nest(self, subquery: list[str]) -> None:
         self.lines = ["{", *(f"  {line}" for line in subquery), "}"]
@@ -219,14 +219,9 @@ class _Printer:
             case During(first_year, last_year):
                 self._during(first_year, last_year)
             case NameMatches(text, at_start):
-                name, function = (
-                    self._variable("name"),
-                    "STRSTARTS" if at_start else "CONTAINS",
-                )
+                name, function = (self._variable("name"), "STRSTARTS" if at_start else "CONTAINS")
                 label = self._edge(thing, Step(self.dialect.labels[0]), name)
-                holds = (
-                    f"FILTER({function}(LCASE(STR({name})), {Literal(text.lower())}))"
-                )
+                holds = f"FILTER({function}(LCASE(STR({name})), {Literal(text.lower())}))"
                 # As a plain pattern, Oxigraph would begin by reading every label in the graph.
                 lines.append(f"FILTER EXISTS {{ {label} {holds} {_in_english(name)} }}")
             case Top():
@@ -234,38 +229,27 @@ class _Printer:
 
     def _follow(self, step: Step) -> None:
         to_statement = leads_to_statement(step)
-        self.moves_left -= 1
-        source, self.thing = (
-            self.thing,
-            self._next_thing("statement" if to_statement else "item"),
+        if step.inverse:
+            self._without_repeats()
+        self.may_repeat, self.is_many = (
+            self.is_many and not to_statement,
+            self.is_many or step.inverse,
         )
+        self.moves_left -= 1
+        source, self.thing = (self.thing, self._next_thing("statement" if to_statement else "item"))
         self.lines.append(self._edge(source, step, self.thing))
         if to_statement:
-            rank, deprecated = (
-                self.spell.iri(WIKIBASE + n) for n in ("rank", "DeprecatedRank")
-            )
-            self.lines.append(
-                f"FILTER NOT EXISTS {{ {self.thing} {rank} {deprecated} }}"
-            )
+            rank, deprecated = (self.spell.iri(WIKIBASE + n) for n in ("rank", "DeprecatedRank"))
+            self.lines.append(f"FILTER NOT EXISTS {{ {self.thing} {rank} {deprecated} }}")
         if step.relation.partition("|")[0] in self.dialect.descriptions:
             self.lines.append(_in_english(self.thing))
 
-    def _has(
-        self, path: tuple[Step, ...], targets: tuple[Term, ...], negated: bool
-    ) -> None:
+    def _has(self, path: tuple[Step, ...], targets: tuple[Term, ...], negated: bool) -> None:
         stops = [self.thing, *(self._variable("via") for _ in path[1:])]
-        stops.append(
-            self.spell.term(targets[0])
-            if len(targets) == 1
-            else self._variable("either")
-        )
-        lines = [
-            self._edge(stops[i], step, stops[i + 1]) for i, step in enumerate(path)
-        ]
+        stops.append(self.spell.term(targets[0]) if len(targets) == 1 else self._variable("either"))
+        lines = [self._edge(stops[i], step, stops[i + 1]) for i, step in enumerate(path)]
         if len(targets) > 1:
-            lines.append(
-                f"FILTER({stops[-1]} IN ({', '.join(map(self.spell.term, targets))}))"
-            )
+            lines.append(f"FILTER({stops[-1]} IN ({', '.join(map(self.spell.term, targets))}))")
         if negated:
             lines = [f"FILTER NOT EXISTS {{ {' '.join(lines)} }}"]
         self.lines += lines
@@ -286,12 +270,11 @@ class _Printer:
         """Add the same quantity in a standard unit, which only convertible ones have."""
         claim, node, amount = map(self._variable, ("claim", "quantity", "standard"))
         forms = (P, PS, PS + "value-normalized/")
-        stated, plain, normalised = (
-            self.spell.iri(in_form(step.relation, f)) for f in forms
-        )
+        stated, plain, normalised = (self.spell.iri(in_form(step.relation, f)) for f in forms)
+        has_amount = self.spell.iri(WIKIBASE + "quantityAmount")
         self.lines.append(
-            f"OPTIONAL {{ {thing} {stated} {claim} . {claim} {plain} {value} ; {normalised} {node} ."
-            f" {node} {self.spell.iri(WIKIBASE + 'quantityAmount')} {amount} }}"
+            f"OPTIONAL {{ {thing} {stated} {claim} . {claim} {plain} {value} ;"
+            f" {normalised} {node} . {node} {has_amount} {amount} }}"
         )
         return amount
 
@@ -300,14 +283,17 @@ class _Printer:
         value = self._value(thing, step)
         if not may_have_unit(step.relation):
             return value
-        return f"COALESCE({self._standard(thing, step, value)}, {value})"
+        standard = self._standard(thing, step, value)
+        return f"IF(BOUND({standard}), {self._double(standard)}, {value})"
+
+    def _double(self, amount: str) -> str:
+        """An atom's mass in kilograms has more decimal places than Oxigraph's decimals hold."""
+        return f"{self.spell.iri(XSD + 'double')}(STR({amount}))"
 
     def _compare(self, compare: Compare) -> None:
         step, sign, bound = compare.step, compare.operator, compare.bound
         if not isinstance(bound, int | float):
-            value, other = (
-                self._ordinal(t, step) for t in (self.thing, self.spell.term(bound))
-            )
+            value, other = (self._ordinal(t, step) for t in (self.thing, self.spell.term(bound)))
             self.lines.append(f"FILTER({value} {sign} {other})")
             return
         value = self._value(self.thing, step)
@@ -319,9 +305,7 @@ class _Printer:
         converted = in_standard_units(bound, compare.unit)
         if converted is not None and may_have_unit(step.relation):
             standard = self._standard(self.thing, step, value)
-            test = (
-                f"IF(BOUND({standard}), {standard} {sign} {_number(converted)}, {test})"
-            )
+            test = f"IF(BOUND({standard}), {standard} {sign} {_number(converted)}, {test})"
         # To Virtuoso, any text is greater than any number.
         self.lines.append(f"FILTER(isNumeric({value}) && {test})")
 
@@ -353,42 +337,32 @@ class _Printer:
 
     def _during(self, first_year: int, last_year: int) -> None:
         start, end, point = map(self._variable, ("start", "end", "point"))
-        for relation, variable in (
-            (START_TIME, start),
-            (END_TIME, end),
-            (POINT_IN_TIME, point),
-        ):
-            self.lines.append(
-                f"OPTIONAL {{ {self._edge(self.thing, Step(relation), variable)} }}"
-            )
+        for relation, variable in ((START_TIME, start), (END_TIME, end), (POINT_IN_TIME, point)):
+            self.lines.append(f"OPTIONAL {{ {self._edge(self.thing, Step(relation), variable)} }}")
         first = self._new_year(first_year)
         ended = f"COALESCE({end}, {point}, {first})"
+        begun = self._in_year(f"COALESCE({start}, {point})", "<=", last_year)
         self.lines += [
-            f"FILTER({self._in_year(f'COALESCE({start}, {point})', '<=', last_year)})",
+            f"FILTER({begun} || (!BOUND({start}) && !BOUND({point}) && BOUND({end})))",
             f"FILTER({ended} >= {first} || !isLiteral({ended}))",
         ]
 
     def _top(self, top: Top) -> None:
         if top.measure is not None and top.measure.count:
+            self._without_repeats()
             value, lines = self._measure(top.measure)
             self.lines += lines
             keys = [f"COUNT(DISTINCT {value})"]
         else:
             value_of = self._value if top.by_date else self._ordinal
-            value = (
-                value_of(self.thing, top.measure.step) if top.measure else self.thing
-            )
+            value = value_of(self.thing, top.measure.step) if top.measure else self.thing
             # Dates and numbers do not sort together, and unknown values are not literals.
             test = self._is_date(value) if top.by_date else f"isNumeric({value})"
             self.lines.append(f"FILTER({test})")
-            is_mixed = (
-                top.by_date and self.dialect is not WIKIDATA
-            )  # Nor do days and years.
+            is_mixed = top.by_date and self.dialect is not WIKIDATA  # Nor do days and years.
             parts = (self._year(value), f"STR({value})") if is_mixed else (value,)
             keys = [f"{'MAX' if top.descending else 'MIN'}({part})" for part in parts]
-        order = " ".join(
-            f"{'DESC' if top.descending else 'ASC'}({key})" for key in keys
-        )
+        order = " ".join(f"{'DESC' if top.descending else 'ASC'}({key})" for key in keys)
         self.ordering = f"GROUP BY {self.thing} ORDER BY {order} LIMIT {top.limit}" + (
             f" OFFSET {top.offset}" if top.offset else ""
         )
