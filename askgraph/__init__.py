@@ -1,9 +1,9 @@
 """Ask a knowledge graph a question in English.
 
-    import askgraph
+import askgraph
 
-    result = askgraph.open("sample").ask("Who discovered Pluto?")
-    print(result.status, result.answers[0].label, result.sparql)
+result = askgraph.open("sample").ask("Who discovered Pluto?")
+print(result.status, result.answers[0].label, result.sparql)
 """
 
 from pathlib import Path
@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 def open(graph: str = "sample", db: Path | str | None = None) -> "Pipeline":
     """A pipeline over the graph of that name; `db` names another file of corrections."""
-    from askgraph.pipeline import Pipeline  # Slow to import, and `askgraph --help` needs none of it.
+    from askgraph.pipeline import (
+        Pipeline,  # Slow to import, and `askgraph --help` needs none of it.
+    )
 
     return Pipeline.open(graph, db)

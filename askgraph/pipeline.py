@@ -37,6 +37,7 @@ SURE = 0.7
 """Below this confidence the status is `unsure`."""
 
 _CANDIDATES_SHOWN = 8
+_HEAVY_SECONDS = 2.4
 _ID = re.compile(r"<([^<>\s]+)>|\b([a-z]+):([\w-]+)")
 
 
@@ -90,9 +91,7 @@ class Pipeline:
         `without` answers as if the correction with that id had not been made.
         """
         if parser not in PARSERS:
-            raise AskgraphError(
-                f"There is no parser {parser}. Choose from {', '.join(PARSERS)}."
-            )
+            raise AskgraphError(f"There is no parser {parser}. Choose from {', '.join(PARSERS)}.")
         clock = _Clock()
         result = Result(question, self.graph.name, "error", timings=clock)
         try:
@@ -107,9 +106,7 @@ class Pipeline:
             result = replace(result, readings=proposal.readings)
             if proposal.refusal or not proposal.readings:
                 spans = _spans(linked, (), view)
-                result = replace(
-                    result, status="no_answer", message=proposal.refusal, spans=spans
-                )
+                result = replace(result, status="no_answer", message=proposal.refusal, spans=spans)
                 return with_caveats(result, view)
             with clock.step("query"):
                 return self._answered(result, linked, proposal.readings[0], view)
@@ -119,9 +116,7 @@ class Pipeline:
     def show(self, question: str, reading: Reading) -> Result:
         """The result of a reading that the user chose."""
         clock = _Clock()
-        result = Result(
-            question, self.graph.name, "error", readings=(reading,), timings=clock
-        )
+        result = Result(question, self.graph.name, "error", readings=(reading,), timings=clock)
         try:
             _check(question)
             view = self.graph.view()
@@ -137,6 +132,8 @@ class Pipeline:
     ) -> Result:
         if reading.query is None or reading.is_typed:
             table = run_limited(view, reading.sparql, MOST_ANSWERS)
+        elif reading.is_heavy and not view.is_sampled:
+            table = run_limited(view, reading.sparql, MOST_ANSWERS, _HEAVY_SECONDS)
         else:
             table = view.answer(reading.query, reading.sparql, MOST_ANSWERS)
         result = replace(
@@ -150,31 +147,18 @@ class Pipeline:
         )
         status, notes = self._status(result, reading)
         if not table.complete:
-            notes.append(
-                f"The list is cut: only the first {len(table.rows):,} are shown."
-            )
-        return with_caveats(
-            replace(result, status=status, message=" ".join(notes)), view
-        )
+            notes.append(f"The list is cut: only the first {len(table.rows):,} are shown.")
+        return with_caveats(replace(result, status=status, message=" ".join(notes)), view)
 
     def _status(self, result: Result, reading: Reading) -> tuple[Status, list[str]]:
         if not result.answers:
-            return "no_answer", [
-                f"{self.graph.title} has no result for: {reading.text}."
-            ]
+            return "no_answer", [f"{self.graph.title} has no result for: {reading.text}."]
         notes = []
-        if (
-            reading.query
-            and reading.query.head == "ask"
-            and result.answers[0].value == "false"
-        ):
+        if reading.query and reading.query.head == "ask" and result.answers[0].value == "false":
             notes.append(f"{self.graph.title} does not state this.")
         if reading.unexplained:
             words = " ".join(reading.unexplained)
-            return "unsure", [
-                f"This answer does not take “{words}” into account.",
-                *notes,
-            ]
+            return "unsure", [f"This answer does not take “{words}” into account.", *notes]
         if reading.confidence < SURE:
             return "unsure", ["This is a best guess.", *notes]
         return "answered", notes
@@ -189,13 +173,9 @@ def _check(question: str) -> None:
         )
 
 
-def _spans(
-    question: LinkedQuestion, used: tuple[Link, ...], view: View
-) -> tuple[Span, ...]:
+def _spans(question: LinkedQuestion, used: tuple[Link, ...], view: View) -> tuple[Span, ...]:
     """The spans that the reading used or, where it used none, the names that were recognised."""
-    named = [
-        link for link in question.links if (link.start, link.end) in question.names
-    ]
+    named = [link for link in question.links if (link.start, link.end) in question.names]
     chosen: list[Link] = []
     for link in sorted(used or named, key=lambda link: link.method == Method.IMPLIED):
         if not any(link.mask & other.mask for other in chosen):
@@ -205,9 +185,7 @@ def _spans(
         rivals = (other.term for other in question.links if other.mask == link.mask)
         terms = list(dict.fromkeys((link.term, *rivals)))[:_CANDIDATES_SHOWN]
         captions = view.captions(terms)
-        candidates = tuple(
-            Value(t.value, *captions[t], isinstance(t, NamedNode)) for t in terms
-        )
+        candidates = tuple(Value(t.value, *captions[t], isinstance(t, NamedNode)) for t in terms)
         start, end = question.offsets(link.start, link.end)
         spans.append(Span(start, end, question.text[start:end], candidates))
     return tuple(spans)

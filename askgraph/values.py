@@ -8,27 +8,11 @@ from urllib.parse import urlsplit
 from pyoxigraph import BlankNode, Literal, NamedNode
 
 from askgraph.graphs.base import Table, View
-from askgraph.graphs.details import (
-    LATITUDE,
-    LONGITUDE,
-    PICTURES,
-    POINT,
-    Annotation,
-    value_sources,
-)
+from askgraph.graphs.details import LATITUDE, LONGITUDE, PICTURES, POINT, Annotation, value_sources
 from askgraph.graphs.edges import Kind, kind_and_value
 from askgraph.literals import YEAR, date_text, on_earth, quantity_text, read_point
 from askgraph.parsers.base import Reading
-from askgraph.query.dialects import (
-    DBO,
-    DBPEDIA,
-    DBR,
-    PLAIN,
-    WD,
-    WIKIDATA,
-    local_name,
-    schema_name,
-)
+from askgraph.query.dialects import DBO, DBPEDIA, DBR, PLAIN, WD, WIKIDATA, local_name, schema_name
 from askgraph.query.model import Term
 from askgraph.result import Value
 

@@ -12,7 +12,7 @@ from pyoxigraph import Literal
 
 from askgraph.feedback.template import Slot, SlotKind
 from askgraph.linking.mentions import LinkedQuestion
-from askgraph.parsers.cues import _numbers, _ordinal
+from askgraph.parsers.cues import find_numbers, ordinal
 from askgraph.query.lexing import Lexeme
 from askgraph.query.units import UNIT_WORDS
 
@@ -64,7 +64,7 @@ def _dates(question: LinkedQuestion) -> Iterator[Found]:
 
 def _amounts(question: LinkedQuestion) -> Iterator[Found]:
     words = question.words
-    for value, start, end, is_year, last_year in _numbers(question):
+    for value, start, end, is_year, last_year in find_numbers(question):
         # A unit stays part of the wording: 5 km is not 5 m.
         end = next((i for i in range(start + 1, end) if words[i] in UNIT_WORDS), end)
         if is_year and words[start].endswith("0s"):
@@ -72,7 +72,7 @@ def _amounts(question: LinkedQuestion) -> Iterator[Found]:
         elif last_year == int(value) and words[start:end] != ("one",):
             yield Found("number", start, end, _plain(value))
     for index, word in enumerate(words):
-        if place := _ordinal(word):
+        if place := ordinal(word):
             yield Found("ordinal", index, index + 1, str(place))
 
 

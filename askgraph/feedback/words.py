@@ -8,7 +8,7 @@ from askgraph.feedback.keys import is_slot
 from askgraph.graphs.base import Graph
 from askgraph.graphs.spelling import name_words
 from askgraph.linking.english import FUNCTION_WORDS, implied_gender, word_set
-from askgraph.parsers.cues import LIGHT_WORDS, _ordinal
+from askgraph.parsers.cues import LIGHT_WORDS, ordinal
 from askgraph.parsers.grading import GRADES
 
 # Words that a rewording drops, adds or swaps without changing what is asked.
@@ -149,8 +149,8 @@ def operator_of(word: str) -> str | None:
         return "not"
     if (grade := GRADES.get(word)) and not grade.is_positive:
         return repr(grade)  # "Largest" and "biggest" are one operator.
-    if word in _OPERATORS or not word[0].isalpha() and not is_slot(word) or _ordinal(word):
-        return str(_ordinal(word) or word)
+    if word in _OPERATORS or not word[0].isalpha() and not is_slot(word) or ordinal(word):
+        return str(ordinal(word) or word)
     return implied_gender(word)
 
 

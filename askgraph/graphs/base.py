@@ -43,11 +43,7 @@ class Relation(NamedTuple):
 
     @classmethod
     def named(
-        cls,
-        predicate: str,
-        labels: Sequence[str],
-        aliases: Iterable[str],
-        description: str,
+        cls, predicate: str, labels: Sequence[str], aliases: Iterable[str], description: str
     ) -> "Relation":
         # Some of the "English" labels in DBpedia's ontology are not.
         if not labels or predicate.startswith(DBO):
@@ -100,9 +96,7 @@ class View(ABC):
         """The terms that these ids stand for, in the same order."""
 
     @abstractmethod
-    def fetch(
-        self, node_sets: Sequence[Ids], likely: Iterable[tuple[Term, Step]] = ()
-    ) -> None:
+    def fetch(self, node_sets: Sequence[Ids], likely: Iterable[tuple[Term, Step]] = ()) -> None:
         """Bring the edges of these sets of nodes into `edges`; large sets may be sampled.
 
         The first of the `likely` steps are tried one by one, as a sample of a hub may miss them.
@@ -148,6 +142,4 @@ class Graph(ABC):
         if "|" in predicate:
             labels = (self.relation(part).label for part in predicate.split("|"))
             return Relation(" or ".join(dict.fromkeys(labels)))
-        return self.relations.get(in_form(predicate, WDT)) or Relation(
-            schema_name(predicate)
-        )
+        return self.relations.get(in_form(predicate, WDT)) or Relation(schema_name(predicate))

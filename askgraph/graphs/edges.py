@@ -161,6 +161,11 @@ class EdgeIndex:
         steps = self.group_step[first:last].tolist()
         return {step: self.targets[bounds[i] : bounds[i + 1]] for i, step in enumerate(steps)}
 
+    def share(self, node: int, step: int) -> float:
+        """The part of the node's edges that this step accounts for."""
+        first, last = self.first_target[self.first_group[node : node + 2]].tolist()
+        return len(self.follow(np.array([node], np.int32), step)) / max(last - first, 1)
+
     def steps_from(self, nodes: Ids) -> Ids:
         """The steps that at least one of the nodes can take."""
         if len(nodes) == 1:
@@ -208,11 +213,19 @@ class EdgeIndex:
 class Surroundings:
     """Every edge of a few nodes, hubs included, laid out to be tested against many sets."""
 
-    def __init__(self, edges: EdgeIndex, nodes: Ids) -> None:
+    def __init__(self, edges: EdgeIndex, nodes: Ids, without_step: int) -> None:
         groups, owners = _ranges(edges.first_group, nodes)
+        wanted = edges.group_step[groups] != without_step
+        groups, owners = groups[wanted], owners[wanted]
         self._owners, self._steps = nodes[owners], edges.group_step[groups]
         self._ends = (edges.first_target[groups + 1] - edges.first_target[groups]).cumsum()
-        firsts, lasts = (edges.first_target[edges.first_group[nodes + i]].tolist() for i in (0, 1))
+        # Consecutive groups are copied as one slice.
+        openings = groups[np.diff(groups, prepend=-2) != 1]
+        closings = groups[np.diff(groups, append=-2) != 1]
+        firsts, lasts = (
+            edges.first_target[openings].tolist(),
+            edges.first_target[closings + 1].tolist(),
+        )
         slices = (edges.targets[first:last] for first, last in zip(firsts, lasts, strict=True))
         self._targets = np.concatenate([NO_IDS, *slices], dtype=np.intp)
         self._marked = np.zeros(len(edges.kinds), bool)

@@ -66,6 +66,7 @@ class EmbeddedView(View):
 
     def __init__(self, graph: EmbeddedGraph) -> None:
         self.graph, self.edges = graph, graph.edges
+        self._captions: dict[Term, Caption] = {}
 
     def look_up(self, texts: Sequence[str]) -> Mapping[str, Sequence[Match]]:
         return {text: self.graph.names.look_up(text) for text in texts}
@@ -84,8 +85,10 @@ class EmbeddedView(View):
 
     def captions(self, terms: Iterable[Term]) -> Mapping[Term, Caption]:
         terms = list(terms)
-        known = self.graph.names.captions(terms)
-        return {term: known.get(term) or unlabelled(term) for term in terms}
+        if new := [term for term in terms if term not in self._captions]:
+            known = self.graph.names.captions(new)
+            self._captions |= {term: known.get(term) or unlabelled(term) for term in new}
+        return {term: self._captions[term] for term in terms}
 
     def run(self, sparql: str, max_rows: int) -> Table:
         return to_table(self.graph.store.query(sparql), max_rows)

@@ -18,16 +18,7 @@ from askgraph.graphs.base import NameKind, Relation
 from askgraph.graphs.edges import EdgeIndex, Kind
 from askgraph.graphs.names import NAMES_FILE, SCHEMA, encode_term
 from askgraph.graphs.spelling import name_words, shortened
-from askgraph.query.dialects import (
-    DBO,
-    PLAIN,
-    WD,
-    WDT,
-    Dialect,
-    in_form,
-    local_name,
-    schema_name,
-)
+from askgraph.query.dialects import DBO, PLAIN, WD, WDT, Dialect, in_form, local_name, schema_name
 from askgraph.query.model import Term
 
 VOCABULARY_FILE = "vocabulary.json"
@@ -49,19 +40,13 @@ def build_indexes(quads: Iterable[Quad], dialect: Dialect, folder: Path) -> None
     edges.save(folder)
     (folder / VOCABULARY_FILE).write_text(json.dumps(scan.vocabulary()))
     with closing(sqlite3.connect(folder / NAMES_FILE)) as db, db:
-        db.executescript(
-            "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;" + SCHEMA
-        )
+        db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;" + SCHEMA)
         _write_names(db, scan, edges)
 
 
 def _unescaped(name: str) -> str:
     """Some exports escape their letters twice, which leaves the escape in the name."""
-    return (
-        _ESCAPE.sub(lambda match: chr(int(match[1], 16)), name)
-        if "\\" in name
-        else name
-    )
+    return _ESCAPE.sub(lambda match: chr(int(match[1], 16)), name) if "\\" in name else name
 
 
 class _Scan:
@@ -88,10 +73,7 @@ class _Scan:
             if relation is not None:
                 add((nodes[quad.subject], relation, nodes[quad.object]))
             if texts is not None and isinstance(text := quad.object, Literal):
-                if text.language is None or text.language.partition("-")[0] in (
-                    "en",
-                    "mul",
-                ):
+                if text.language is None or text.language.partition("-")[0] in ("en", "mul"):
                     texts[nodes[quad.subject]].append(_unescaped(text.value))
                 elif texts is self.labels and self.dialect is PLAIN:
                     self.foreign_labels.setdefault(nodes[quad.subject], text.value)
@@ -107,10 +89,7 @@ class _Scan:
             (predicate in dialect.aliases, self.aliases),
             (predicate in dialect.descriptions, self.descriptions),
             (naming, self.demonyms),
-            (
-                dialect is PLAIN and schema_name(predicate) in ("name", "title"),
-                self.labels,
-            ),
+            (dialect is PLAIN and schema_name(predicate) in ("name", "title"), self.labels),
         ):
             if matches:
                 return relation, texts
@@ -151,20 +130,13 @@ def _write_names(db: sqlite3.Connection, scan: _Scan, edges: EdgeIndex) -> None:
     db.executemany(
         "INSERT INTO nodes VALUES (?, ?, ?, ?)",
         (
-            (
-                node,
-                encode_term(term),
-                labels[node],
-                scan.descriptions.get(node, (None,))[0],
-            )
+            (node, encode_term(term), labels[node], scan.descriptions.get(node, (None,))[0])
             for node, term in enumerate(terms)
         ),
     )
     frequencies: Counter[str] = Counter()
     rows = list(_name_rows(scan, edges, terms, labels))
-    db.executemany(
-        "INSERT INTO names VALUES (?, ?, ?, ?, ?)", (row[1:] for row in rows)
-    )
+    db.executemany("INSERT INTO names VALUES (?, ?, ?, ?, ?)", (row[1:] for row in rows))
     db.executemany(
         "INSERT INTO name_search (rowid, words) VALUES (?, ?)",
         ((number, row[0]) for number, row in enumerate(rows, 1) if row[0]),
@@ -214,11 +186,4 @@ def _name_rows(
         if place < _ENTITIES_WITH_INITIALS:
             initials = "".join(word[0] for word in label.split() if word[0].isupper())
             if len(initials) > 1 and initials.lower() not in seen:
-                yield (
-                    "",
-                    initials.lower(),
-                    node,
-                    initials,
-                    NameKind.INITIALS.value,
-                    degree,
-                )
+                yield ("", initials.lower(), node, initials, NameKind.INITIALS.value, degree)

@@ -23,15 +23,18 @@ _MOST_WORKERS = 4
 _sandboxes: weakref.WeakKeyDictionary[Graph, "Sandbox"] = weakref.WeakKeyDictionary()
 
 
-def run_limited(view: View, sparql: str, max_rows: int) -> Table:
-    """Run a query that `check_query` passed. An endpoint sets its own limits."""
+def run_limited(view: View, sparql: str, max_rows: int, seconds: float | None = None) -> Table:
+    """Run a query that `check_query` passed. An endpoint sets its own limits.
+
+    `seconds` replaces the limit in the settings.
+    """
     graph = view.graph
     if not isinstance(graph, EmbeddedGraph):
         return view.run(sparql, max_rows)
     if graph not in _sandboxes:
-        seconds, megabytes = _limit("QUERY_SECONDS", 10), _limit("QUERY_MEGABYTES", 1024)
-        _sandboxes.setdefault(graph, Sandbox(graph.data / STORE_FOLDER, seconds, megabytes))
-    return _sandboxes[graph].run(sparql, max_rows)
+        limits = _limit("QUERY_SECONDS", 10), _limit("QUERY_MEGABYTES", 1024)
+        _sandboxes.setdefault(graph, Sandbox(graph.data / STORE_FOLDER, *limits))
+    return _sandboxes[graph].run(sparql, max_rows, seconds)
 
 
 def _limit(name: str, default: int) -> int:
@@ -49,13 +52,14 @@ class Sandbox:
         self._idle: list[_Worker] = []
         self._places = BoundedSemaphore(_MOST_WORKERS)
 
-    def run(self, sparql: str, max_rows: int) -> Table:
+    def run(self, sparql: str, max_rows: int, seconds: float | None = None) -> Table:
+        seconds = seconds or self.seconds
         with self._places:
             worker = self._take()
             try:
-                reply = worker.ask(sparql, max_rows + 1, self.seconds)
+                reply = worker.ask(sparql, max_rows + 1, seconds)
             except (EOFError, OSError, pickle.UnpicklingError) as error:
-                raise AskgraphError(self._cause_of_death(worker)) from error
+                raise AskgraphError(self._cause_of_death(worker, seconds)) from error
             except BaseException:
                 worker.close()
                 raise
@@ -71,11 +75,11 @@ class Sandbox:
             return worker
         return _Worker(self.store, self.megabytes)
 
-    def _cause_of_death(self, worker: "_Worker") -> str:
+    def _cause_of_death(self, worker: "_Worker", seconds: float) -> str:
         last_words = worker.last_words().lower()
         worker.close()
         if worker.timed_out.is_set():
-            return f"The query was stopped after {self.seconds:g} seconds. Make it narrower."
+            return f"The query was stopped after {seconds:g} seconds. Make it narrower."
         if b"memory" in last_words or b"bad_alloc" in last_words:
             return f"The query was stopped at {self.megabytes:,} MB of memory. Make it narrower."
         return (

@@ -36,6 +36,11 @@ _OPERATORS = {
 _MOST_NAMES_READ = 5000
 
 
+def _kept(things: Ids, members: Ids, negated: bool) -> Ids:
+    inside = contained(things, members)
+    return things[~inside if negated else inside]
+
+
 class Walker:
     """Remembers ids and class trees, so make a new one after `View.fetch`."""
 
@@ -71,11 +76,11 @@ class Walker:
                 holders = self.nodes(targets)
                 for step in reversed(path):
                     holders = edges.follow(holders, edges.step_id(step.flipped()))
-                return things[contained(things, holders) != negated]
+                return _kept(things, holders, negated)
             case IsA(cls, negated):
-                return things[contained(things, self.members(things, cls)) != negated]
+                return _kept(things, self.members(things, cls), negated)
             case Among(listed, negated):
-                return things[contained(things, self.nodes(listed)) != negated]
+                return _kept(things, self.nodes(listed), negated)
             case Compare():
                 return self._compare(things, operation)
             case During(first_year, last_year):
@@ -108,14 +113,10 @@ class Walker:
         owners, nodes = self.values(things, compare.step)
         values, holds = self.edges.values[nodes], _OPERATORS[compare.operator]
         if isinstance(compare.bound, int | float):
-            of_kind = self.edges.kinds[nodes] == (
-                Kind.DATE if compare.is_year else Kind.NUMBER
-            )
+            of_kind = self.edges.kinds[nodes] == (Kind.DATE if compare.is_year else Kind.NUMBER)
             values = np.floor(values) if compare.is_year else values
             return distinct(owners[of_kind & holds(values, compare.bound)])
-        bounds = self.edges.values[
-            self.values(self.nodes([compare.bound]), compare.step)[1]
-        ]
+        bounds = self.edges.values[self.values(self.nodes([compare.bound]), compare.step)[1]]
         return distinct(owners[holds(values[:, None], bounds[None, :]).any(axis=1)])
 
     def _years(self, statements: Ids, relation: str) -> NDArray[np.float64]:
@@ -128,42 +129,33 @@ class Walker:
         point = self._years(statements, POINT_IN_TIME)
         start, end = (
             np.where(np.isnan(years), point, years)
-            for years in (
-                self._years(statements, START_TIME),
-                self._years(statements, END_TIME),
-            )
+            for years in (self._years(statements, START_TIME), self._years(statements, END_TIME))
         )
-        return statements[(start <= last_year) & ~(end < first_year)]
+        is_dated = ~(np.isnan(start) & np.isnan(end))
+        held: Ids = statements[is_dated & ~(start > last_year) & ~(end < first_year)]
+        return held
 
     def _named(self, things: Ids, text: str, at_start: bool) -> Ids:
         terms = self.view.terms(things)
         captions = self.view.captions(terms)
         labels = (captions[term].label.lower() for term in terms)
-        keep = [
-            label.startswith(text) if at_start else text in label for label in labels
-        ]
+        keep = [label.startswith(text) if at_start else text in label for label in labels]
         return things[np.array(keep, bool)]
 
     def _keys(
         self, things: Ids, measure: Measure | None, kind: Kind
     ) -> tuple[Ids, NDArray[np.float64]]:
-        owners, nodes = (
-            self.values(things, measure.step) if measure else (things, things)
-        )
+        owners, nodes = self.values(things, measure.step) if measure else (things, things)
         if measure and measure.count:
             if measure.of_class is not None:
-                owners = owners[
-                    contained(nodes, self.members(distinct(nodes), measure.of_class))
-                ]
+                owners = owners[contained(nodes, self.members(distinct(nodes), measure.of_class))]
             owners, counts = np.unique(owners, return_counts=True)
             return owners, counts.astype(np.float64)
         of_kind = self.edges.kinds[nodes] == kind
         return owners[of_kind], self.edges.values[nodes[of_kind]]
 
     def _top(self, things: Ids, top: Top) -> Ids:
-        owners, keys = self._keys(
-            things, top.measure, Kind.DATE if top.by_date else Kind.NUMBER
-        )
+        owners, keys = self._keys(things, top.measure, Kind.DATE if top.by_date else Kind.NUMBER)
         if not len(owners):
             return NO_IDS
         in_order = owners[np.argsort(-keys if top.descending else keys, kind="stable")]

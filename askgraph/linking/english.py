@@ -35,9 +35,7 @@ _IRREGULAR_NOUNS = {
 _PLURAL_ENDINGS = (("ies", "y"), ("men", "man"), ("es", ""), ("s", ""))
 _ADJECTIVE_OF_PLACE = re.compile(r"(\w{3,}?)(ians?|ans?|ese|is?)")
 _PLACE_ENDINGS = ("", "a", "ia", "e", "o", "y")
-_IRREGULAR_PLACES = dict(
-    entry.strip().split(" ", 1)
-    for entry in """afghan Afghanistan, american United States, argentine Argentina,
+_ADJECTIVES_AND_PLACES = """afghan Afghanistan, american United States, argentine Argentina,
     belgian Belgium, british United Kingdom, burmese Myanmar, congolese Congo, cypriot Cyprus,
     czech Czech Republic, danish Denmark, dutch Netherlands, emirati United Arab Emirates,
     english England, filipino Philippines, finnish Finland, flemish Flanders, french France,
@@ -45,8 +43,8 @@ _IRREGULAR_PLACES = dict(
     lebanese Lebanon, malagasy Madagascar, norwegian Norway, panamanian Panama, peruvian Peru,
     polish Poland, portuguese Portugal, saudi Saudi Arabia, scottish Scotland, slovak Slovakia,
     soviet Soviet Union, spanish Spain, swedish Sweden, swiss Switzerland, thai Thailand,
-    turkish Turkey, uzbek Uzbekistan, welsh Wales""".split(",")
-)
+    turkish Turkey, uzbek Uzbekistan, welsh Wales"""
+_IRREGULAR_PLACES = dict(entry.strip().split(" ", 1) for entry in _ADJECTIVES_AND_PLACES.split(","))
 
 
 def singulars(word: str) -> list[str]:

@@ -62,34 +62,20 @@ class Linker:
         self.spans, self.learned = spans, learned or {}
 
     def link(
-        self,
-        text: str,
-        view: View,
-        given: Given | None = None,
-        taught: Taught | None = None,
+        self, text: str, view: View, given: Given | None = None, taught: Taught | None = None
     ) -> LinkedQuestion:
         tokens = self.spans.tokens(text)
-        bracketed = [
-            _covering(tokens, *match.span(1)) for match in _BRACKETS.finditer(text)
-        ]
-        chosen = {
-            _covering(tokens, *offsets): term for offsets, term in (given or {}).items()
-        }
+        bracketed = [_covering(tokens, *match.span(1)) for match in _BRACKETS.finditer(text)]
+        chosen = {_covering(tokens, *offsets): term for offsets, term in (given or {}).items()}
         chosen |= _pasted_ids(tokens, view)
         fixed = [span for span in (*bracketed, *chosen) if span[0] < span[1]]
         tokens = _marked_as_names(tokens, fixed)
         question = LinkedQuestion(text, tokens, (), tuple(likely_names(tokens)))
 
-        free = [
-            span
-            for span in _ngrams(tokens)
-            if not any(_overlap(span, f) for f in fixed)
-        ]
+        free = [span for span in _ngrams(tokens) if not any(_overlap(span, f) for f in fixed)]
         spans = free + [span for span in fixed if span not in chosen]
         found = _look_up(question, spans, view, fixed)
-        _search(
-            question, found, view, [span for span in chosen if span in fixed], fixed
-        )
+        _search(question, found, view, [span for span in chosen if span in fixed], fixed)
         learned = self.learned.get(view.graph.dialect.name, {})
         for index, token in enumerate(tokens):
             for iri in learned.get(token.word, ()) if token.in_name < 0.5 else ():
@@ -104,17 +90,13 @@ class Linker:
         for span, term in chosen.items():
             if span in fixed:
                 found[span] = [_as_given(term, question.span_text(*span))]
-        links = [
-            link for span in found for link in _links(question, span, found[span], view)
-        ]
+        links = [link for span in found for link in _links(question, span, found[span], view)]
         links.sort(key=lambda link: -link.score)
         return replace(question, links=_best(links))
 
 
 def _covering(tokens: Sequence[Token], start: int, end: int) -> Range:
-    inside = [
-        i for i, token in enumerate(tokens) if token.start < end and token.end > start
-    ]
+    inside = [i for i, token in enumerate(tokens) if token.start < end and token.end > start]
     return (inside[0], inside[-1] + 1) if inside else (0, 0)
 
 
@@ -130,9 +112,7 @@ def _pasted_ids(tokens: Sequence[Token], view: View) -> dict[Range, Term]:
     pasted: dict[Range, Term] = {}
     for index, token in enumerate(tokens):
         iri = token.text if token.text.startswith(("http://", "https://")) else None
-        if view.graph.dialect is WIKIDATA and (
-            match := _WIKIDATA_ID.fullmatch(token.text)
-        ):
+        if view.graph.dialect is WIKIDATA and (match := _WIKIDATA_ID.fullmatch(token.text)):
             iri = WD + match[1].upper()
         if iri is not None:
             try:
@@ -142,15 +122,11 @@ def _pasted_ids(tokens: Sequence[Token], view: View) -> dict[Range, Term]:
     return pasted
 
 
-def _marked_as_names(
-    tokens: tuple[Token, ...], spans: Sequence[Range]
-) -> tuple[Token, ...]:
+def _marked_as_names(tokens: tuple[Token, ...], spans: Sequence[Range]) -> tuple[Token, ...]:
     marked = list(tokens)
     for start, end in spans:
         for index in range(start, end):
-            marked[index] = replace(
-                tokens[index], in_name=1.0, begins_name=float(index == start)
-            )
+            marked[index] = replace(tokens[index], in_name=1.0, begins_name=float(index == start))
     return tuple(marked)
 
 
@@ -161,9 +137,7 @@ def _ngrams(tokens: Sequence[Token]) -> Iterator[Range]:
         has_content = False
         for end, last in enumerate(tokens[start : start + _LONGEST_SPAN], start + 1):
             is_capitalised = end > 1 and last.text.istitle()
-            is_content = (
-                last.word not in FUNCTION_WORDS or last.in_name > 0.3 or is_capitalised
-            )
+            is_content = last.word not in FUNCTION_WORDS or last.in_name > 0.3 or is_capitalised
             has_content |= bool(last.word) and is_content
             dangles = last.word in ("the", "of", "a", "and") and last.in_name < 0.3
             if last.word and has_content and not dangles:
@@ -176,9 +150,7 @@ def _spellings(question: LinkedQuestion, span: Range) -> Iterator[_Spelling]:
     if span[1] - span[0] > 4 or last.word in FUNCTION_WORDS:
         return
     stem = text.removesuffix(last.text)
-    for word in singulars(last.word) + (
-        places(last.word) if span[1] - span[0] < 3 else []
-    ):
+    for word in singulars(last.word) + (places(last.word) if span[1] - span[0] < 3 else []):
         yield _Spelling(stem + word, Method.INFLECTED)
     if not stem and (gender := implied_gender(last.word)):
         yield _Spelling(gender, Method.IMPLIED)
@@ -187,12 +159,8 @@ def _spellings(question: LinkedQuestion, span: Range) -> Iterator[_Spelling]:
 def _look_up(
     question: LinkedQuestion, spans: Sequence[Range], view: View, fixed: Sequence[Range]
 ) -> dict[Range, list[_Found]]:
-    spellings = [
-        (span, spelling) for span in spans for spelling in _spellings(question, span)
-    ]
-    matches = view.look_up(
-        list(dict.fromkeys(spelling.text for _, spelling in spellings))
-    )
+    spellings = [(span, spelling) for span in spans for spelling in _spellings(question, span)]
+    matches = view.look_up(list(dict.fromkeys(spelling.text for _, spelling in spellings)))
     found: dict[Range, list[_Found]] = defaultdict(list)
     for span, (text, method) in spellings:
         for match in matches.get(text, ()):
@@ -201,9 +169,7 @@ def _look_up(
     for span in fixed:
         # A name in brackets is taken as given: one spelled just so rules the others out.
         if exact := [
-            hit
-            for hit in found.get(span, ())
-            if hit.match.name == question.span_text(*span)
+            hit for hit in found.get(span, ()) if hit.match.name == question.span_text(*span)
         ]:
             found[span] = exact
     return found
@@ -228,18 +194,12 @@ def _search(
     fixed: Sequence[Range],
 ) -> None:
     """Search for names that look-up missed, and for single words, which may be surnames."""
-    exact = [
-        span
-        for span, hits in found.items()
-        if any(h.method == Method.EXACT for h in hits)
-    ]
+    exact = [span for span, hits in found.items() if any(h.method == Method.EXACT for h in hits)]
 
     def is_settled(span: Range) -> bool:
         if any(_overlap(span, other) for other in (chosen if span in fixed else fixed)):
             return True
-        holding = [
-            other for other in exact if other[0] <= span[0] and span[1] <= other[1]
-        ]
+        holding = [other for other in exact if other[0] <= span[0] and span[1] <= other[1]]
         return any(span in fixed or other[1] - other[0] > 1 for other in holding)
 
     wanted = [span for span in _possible_names(question) if not is_settled(span)]
@@ -258,11 +218,7 @@ def _possible_names(question: LinkedQuestion) -> list[Range]:
         tests.insert(0, lambda i: i > 0 and tokens[i].text[0].isupper())
     for test in tests:
         for passes, group in groupby(range(len(tokens)), test):
-            content = [
-                i
-                for i in group
-                if tokens[i].word and tokens[i].word not in FUNCTION_WORDS
-            ]
+            content = [i for i in group if tokens[i].word and tokens[i].word not in FUNCTION_WORDS]
             if passes and content:
                 spans.append((content[0], content[-1] + 1))
     return list(dict.fromkeys(spans))
@@ -277,9 +233,7 @@ def _resemblance(text: str, name: str) -> float:
     shared = fuzz.token_set_ratio(" ".join(words), " ".join(name_words(name))) / 100
     extra_words = max(len(full) - len(words), 0)
     return max(
-        whole**2 * 0.95,
-        ending**2 * 0.9 - 0.02 * extra_words,
-        shared**2 * 0.8 - 0.04 * extra_words,
+        whole**2 * 0.95, ending**2 * 0.9 - 0.02 * extra_words, shared**2 * 0.8 - 0.04 * extra_words
     )
 
 
@@ -287,23 +241,14 @@ def _span_score(question: LinkedQuestion, span: Range) -> float:
     start, end = span
     tokens = question.tokens
     inside = [token for token in tokens[start:end] if token.word]
-    score = (
-        sum(
-            3 * token.in_name - 0.4
-            if token.word in FUNCTION_WORDS
-            else 0.6 + 1.2 * token.in_name
-            for token in inside
-        )
-        / max(len(inside), 1) ** 0.5
-    )
+    score = sum(
+        3 * token.in_name - 0.4 if token.word in FUNCTION_WORDS else 0.6 + 1.2 * token.in_name
+        for token in inside
+    ) / math.sqrt(max(len(inside), 1))
     if start and tokens[start].in_name > tokens[start].begins_name:
-        score -= min(
-            tokens[start - 1].in_name, tokens[start].in_name - tokens[start].begins_name
-        )
+        score -= min(tokens[start - 1].in_name, tokens[start].in_name - tokens[start].begins_name)
     if end < len(tokens):
-        score -= min(
-            tokens[end - 1].in_name, tokens[end].in_name - tokens[end].begins_name
-        )
+        score -= min(tokens[end - 1].in_name, tokens[end].in_name - tokens[end].begins_name)
     return score
 
 
@@ -331,15 +276,7 @@ def _links(
             known_place = place if popularity is not None or len(best) == 1 else None
             score += 2 * (hit.method == Method.GIVEN)
             yield Link(
-                *span,
-                term,
-                node,
-                name,
-                kind,
-                hit.method,
-                hit.similarity,
-                known_place,
-                score,
+                *span, term, node, name, kind, hit.method, hit.similarity, known_place, score
             )
 
 

@@ -10,7 +10,6 @@ from askgraph.graphs.spelling import name_key
 from askgraph.linking.mentions import Token
 
 if TYPE_CHECKING:
-    from spacy.language import Language
     from spacy.pipeline import Tagger
     from spacy.tokens import Doc
 
@@ -93,4 +92,6 @@ def likely_names(tokens: Sequence[Token]) -> list[tuple[int, int]]:
             names[-1] = (names[-1][0], index + 1)
         elif token.word:
             names.append((index, index + 1))
-    return names
+    return [
+        (start, max(i for i in range(start, end) if tokens[i].word) + 1) for start, end in names
+    ]

@@ -48,6 +48,8 @@ class Reading:
     unexplained: tuple[str, ...] = ()
     """Words that constrain the question and that the query does not account for."""
     taught: Taught | None = None
+    is_heavy: bool = False
+    """The query passes through so many things that it must be run with a time limit."""
 
     @property
     def is_typed(self) -> bool:

@@ -8,7 +8,7 @@ from askgraph.encoder import load_encoder
 from askgraph.linking.english import FUNCTION_WORDS
 from askgraph.linking.mentions import LinkedQuestion, Token
 from askgraph.parsers.cues import LIGHT_WORDS, find_cues
-from askgraph.parsers.phrases import Range, RelationClassifier, log_softmax, masked_text
+from askgraph.parsers.phrases import Range, RelationClassifier, Slot, log_softmax, masked_text
 from askgraph.parsers.vocabulary import Floats
 
 _LEAST_LOG_PROBABILITY = -10.0
@@ -47,8 +47,8 @@ class Evidence:
         self.sentence = load_encoder().encode([masked_text(question)])[0]
         self.like_meaning = vocabulary.meanings @ self.sentence
         self.like_label = vocabulary.label_vectors @ self.sentence
-        self._scores: dict[tuple[Range | None, int], Floats] = {}
-        self._affinities: dict[tuple[Range | None, int], Floats] = {}
+        self._scores: dict[Slot, Floats] = {}
+        self._affinities: dict[Slot, Floats] = {}
         self._named = np.append((2.5 * self.name_present**2 + self.label_present**2).repeat(2), 0)
 
     def vector(self, mask: int) -> Floats:
@@ -58,18 +58,17 @@ class Evidence:
             self._vectors[mask] = np.array(flags, np.float32)
         return self._vectors[mask]
 
-    def classify(self, spans: Sequence[Range | None], role: int) -> None:
-        """Run the classifier on several spans at once, which is cheaper than one by one."""
-        scores = self.classifier.scores(self.question, self.sentence, spans, role)
+    def classify(self, slots: Sequence[Slot]) -> None:
+        """Run the classifier on several slots at once, which is cheaper than one by one."""
+        scores = self.classifier.scores(self.question, self.sentence, slots)
         if self._untrained:
             scores = _blurred(scores[:, :1], self.question.text).repeat(2, axis=1)
-        for span, heads in zip(spans, scores, strict=True):
-            self._scores[span, role] = heads
+        self._scores.update(zip(slots, scores, strict=True))
 
     def scores(self, span: Range | None, role: int) -> Floats:
         """The classifier's log-probabilities, by [head, sense]."""
         if (span, role) not in self._scores:
-            self.classify([span], role)
+            self.classify([(span, role)])
         return self._scores[span, role]
 
     def affinity(self, span: Range | None, role: int) -> Floats:

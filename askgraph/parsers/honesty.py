@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+from numpy.typing import NDArray
+
 from askgraph.graphs.base import View
 from askgraph.linking.mentions import Link, LinkedQuestion, Method
 from askgraph.parsers.cues import bits
@@ -12,11 +15,12 @@ from askgraph.parsers.search.candidate import Candidate
 from askgraph.query.model import Has
 
 _KNOWN_NAME = 0.8
-_ACCOUNTED_FOR = 0.5
+_ACCOUNTED_FOR, _NAMED_OUTRIGHT = 0.5, 0.8
 _SURELY_A_NAME = 0.9
 _NOT_A_QUESTION = "That does not look like a question about facts in this graph."
-# How likely "unanswerable" must be before no guess is offered: with a cause to name, and without.
-_WITH_CAUSE, _WITHOUT_CAUSE = 0.6, 0.93
+# How likely "unanswerable" must be before no guess is offered: with a cause to name, or not.
+_WITH_CAUSE, _WITHOUT_TOPIC, _WITHOUT_CAUSE = 0.6, 0.75, 0.93
+_CLEAR_LEAD = 0.7
 
 
 def unexplained_words(
@@ -25,18 +29,14 @@ def unexplained_words(
     """Constraints that no candidate with these answers accounts for: "not", "1990", a name."""
     evidence = features.evidence
     tokens = evidence.question.tokens
-    constraining = evidence.cues.constraining | _usable_constraints(alike, rivals)
-    constraining |= sum(
-        1 << i for i, token in enumerate(tokens) if token.in_name > _SURELY_A_NAME
-    )
+    constraining, usable = evidence.cues.constraining, _usable_constraints(alike, rivals)
+    constraining |= sum(1 << i for i, token in enumerate(tokens) if token.in_name > _SURELY_A_NAME)
 
     def left_by(candidate: Candidate) -> tuple[str, ...]:
-        claimed = candidate.taken | features.context(candidate)
+        claimed = candidate.taken | features.context(candidate) & ~features.gendered
         for link in candidate.links:
             claimed |= link.mask
-        labels = " ".join(
-            evidence.vocabulary.labels[use.sense >> 1] for use in candidate.uses
-        )
+        labels = " ".join(evidence.vocabulary.labels[use.sense >> 1] for use in candidate.uses)
         return tuple(
             token.text
             for index, token in enumerate(tokens)
@@ -45,6 +45,7 @@ def unexplained_words(
             and token.word not in labels
             if features.gendered >> index & 1
             or (constraining >> index & 1 and candidate.covered[index] < _ACCOUNTED_FOR)
+            or (usable >> index & 1 and candidate.covered[index] < _NAMED_OUTRIGHT)
         )
 
     return min(map(left_by, alike), key=len)
@@ -62,25 +63,34 @@ def _usable_constraints(alike: Sequence[Candidate], rivals: Sequence[Candidate])
     return mask
 
 
+def ignores_negation(features: Features, candidates: Sequence[Candidate]) -> NDArray[np.bool_]:
+    """All false if no candidate is negated, so that the judge sees the scores that it knows."""
+    is_negated = np.array(
+        [any(getattr(op, "negated", False) for op in c.query.operations) for c in candidates]
+    )
+    tokens, negations = features.question.tokens, features.ground.cues.negations
+    plain = [mask for mask in negations if tokens[mask.bit_length() - 1].in_name < 0.5]
+    ignoring = np.array([any(not mask & c.taken for mask in plain) for c in candidates])
+    return ignoring if (is_negated & ~ignoring).any() else np.zeros(len(candidates), bool)
+
+
 def refusal(features: Features, best: Candidate, unanswerable: float) -> str:
     """Why there is no answer, or nothing if a guess is worth more than a refusal."""
     question, view = features.question, features.ground.view
     if unanswerable < _WITH_CAUSE:
         return ""
     named = (
-        k
-        for k in (*best.links, *question.links)
-        if any(k.mask & bits(*n) for n in question.names)
+        k for k in (*best.links, *question.links) if any(k.mask & bits(*n) for n in question.names)
     )
     topic = next(named, None)
-    if cause := _unknown_entity(question, view, best.taken) or (
-        topic and _absent_fact(features, topic)
-    ):
+    if cause := _unknown_entity(question, view, best.taken):
+        return cause
+    if topic is None:
+        return _NOT_A_QUESTION if unanswerable > _WITHOUT_TOPIC else ""
+    if cause := _absent_fact(features, topic, best):
         return cause
     if unanswerable < _WITHOUT_CAUSE:
         return ""
-    if topic is None:
-        return _NOT_A_QUESTION
     name = view.captions([topic.term])[topic.term].label
     return f"{view.graph.title} knows {name}, but has no fact that answers this."
 
@@ -89,27 +99,28 @@ def without_candidates(question: LinkedQuestion, view: View) -> str:
     if not question.names:
         return _NOT_A_QUESTION
     name = question.span_text(*question.names[0])
-    return (
-        _unknown_entity(question, view)
-        or f"{view.graph.title} has no facts about {name}."
-    )
+    return _unknown_entity(question, view) or f"{view.graph.title} has no facts about {name}."
 
 
 def _unknown_entity(question: LinkedQuestion, view: View, used: int = 0) -> str:
     fit, name = unknown_name(question)
-    uses_another = any(
-        other != name and bits(*other) & used for other in question.names
-    )
+    uses_another = any(other != name and bits(*other) & used for other in question.names)
     if name is None or fit >= _KNOWN_NAME or uses_another:
         return ""
     return f"{view.graph.title} has nothing called “{question.span_text(*name)}”."
 
 
-def _absent_fact(features: Features, topic: Link) -> str:
+def _absent_fact(features: Features, topic: Link, best: Candidate) -> str:
     """Mean first: the relation that the wording asks for, if the entity does not have it."""
     evidence, ground = features.evidence, features.ground
     view, vocabulary = ground.view, evidence.vocabulary
-    sense = int(evidence.affinity((topic.start, topic.end), 0)[:NOTHING].argmax())
+    affinity = evidence.affinity((topic.start, topic.end), 0)
+    sense, found = int(affinity[:NOTHING].argmax()), best.uses[0].sense if best.uses else None
+    if found is not None and topic is best.links[0]:
+        # Without training, the direction of a relation is a guess.
+        is_reversed = found == sense ^ 1 and not evidence.is_trained[sense >> 1]
+        if is_reversed or affinity[sense] - affinity[found] < _CLEAR_LEAD:
+            return ""
     step, label = vocabulary.step(sense), vocabulary.labels[sense >> 1]
     if ground.edges.step_id(step) in ground.edges.fans(topic.node):
         return ""

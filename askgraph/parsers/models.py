@@ -50,10 +50,7 @@ class Scorer:
     @classmethod
     def load(cls, folder: Path, parser: str) -> "Scorer":
         return cls(
-            *(
-                Trees((folder / f"{parser}-{part}.txt").read_text())
-                for part in ("ranker", "judge")
-            )
+            *(Trees((folder / f"{parser}-{part}.txt").read_text()) for part in ("ranker", "judge"))
         )
 
 
@@ -98,9 +95,7 @@ def save_models(
 ) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     spans.save(folder)
-    (folder / LEARNED_NAMES_FILE).write_text(
-        json.dumps(names, indent=0, sort_keys=True)
-    )
+    (folder / LEARNED_NAMES_FILE).write_text(json.dumps(names, indent=0, sort_keys=True))
     phrases.save(folder)
     for parser, scorer in scorers.items():
         scorer.save(folder, parser)

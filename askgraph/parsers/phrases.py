@@ -24,6 +24,8 @@ NOTHING = -1
 """The last column of the scores: the span is not used, or the path has ended."""
 
 Range = tuple[int, int]
+Slot = tuple[Range | None, int]
+"""A span, or none, and a role."""
 
 
 def masked_words(question: LinkedQuestion, span: Range | None = None) -> list[str]:
@@ -139,17 +141,16 @@ class RelationClassifier:
             ]
         )
 
-    def scores(
-        self, question: LinkedQuestion, sentence: Floats, spans: Sequence[Range | None], role: int
-    ) -> Floats:
-        """Log-probabilities by [span, head, sense]; head 0 goes by meaning, head 1 by training."""
+    def scores(self, question: LinkedQuestion, sentence: Floats, slots: Sequence[Slot]) -> Floats:
+        """Log-probabilities by [slot, head, sense]; head 0 goes by meaning, head 1 by training."""
         weights = self.model.weights
-        inputs = np.tile(sentence @ weights["sentence"], (len(spans), 1))
-        for row, span in zip(inputs, spans, strict=True):
+        inputs = dict.fromkeys((span for span, _ in slots), sentence @ weights["sentence"])
+        for span in inputs:
             if ids := self.model.known_features(wording_features(question, span)):
-                row += weights["features"][ids].sum(axis=0) / len(ids) ** 0.5
-        hidden = np.maximum(inputs @ weights["roles"][role] + weights["role_bias"][role], 0)
-        return log_softmax((hidden @ self._heads.T).reshape(len(spans), 2, -1))
+                inputs[span] = inputs[span] + weights["features"][ids].sum(axis=0) / len(ids) ** 0.5
+        roles, bias = weights["roles"], weights["role_bias"]
+        hidden = np.maximum([inputs[span] @ roles[role] + bias[role] for span, role in slots], 0)
+        return log_softmax((hidden @ self._heads.T).reshape(len(slots), 2, -1))
 
     def learned_likeness(self, word: str) -> list[tuple[int, float]]:
         """The rows of the relations that this word went with in training, and how often."""

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import compress
-from operator import not_
 
 import numpy as np
 
@@ -25,6 +24,11 @@ from askgraph.query.model import Query, Term
 from askgraph.query.sparql import to_sparql
 
 _MOST_READINGS = 5
+_OPPOSITE = 8.0
+"""Taken off the score of a reading that drops a "not": it answers the opposite question."""
+_HEAVY = 5000
+_PLAUSIBLE = 4.0
+"""Within this of the best score, a candidate with the same answers is no mere coincidence."""
 
 
 def reading_of(
@@ -43,18 +47,12 @@ def reading_of(
 
     text = to_english(query, lambda term: captions[term].label, relation_name)
     return Reading(
-        to_sparql(query, graph.dialect),
-        text,
-        confidence,
-        parser,
-        links,
-        query,
-        unexplained,
+        to_sparql(query, graph.dialect), text, confidence, parser, links, query, unexplained
     )
 
 
 def _as_asked(ground: Ground, candidate: Candidate) -> Query:
-    """ "In what year...?" gets years. Before the common era a bare year number would be off by one."""
+    """Years for "in what year", except before the common era, where they would be off by one."""
     query, things, edges = candidate.query, candidate.things, ground.edges
     if not ground.cues.wants_year or query.head != "list" or query.columns:
         return query
@@ -75,44 +73,34 @@ class RankParser:
     def scorer(self) -> Scorer:
         return self.models.rank
 
-    def candidates(
-        self, question: LinkedQuestion, view: View
-    ) -> tuple[Features, list[Candidate]]:
+    def candidates(self, question: LinkedQuestion, view: View) -> tuple[Features, list[Candidate]]:
         ground = Ground(Evidence(question, self.classifier), view)
         candidates = search(ground, self.one_hop)
         return Features(ground), candidates
 
     def propose(self, question: LinkedQuestion, view: View) -> Proposal:
-        features, candidates = (
-            self.candidates(question, view) if question.links else (None, [])
-        )
+        features, candidates = self.candidates(question, view) if question.links else (None, [])
         if features is None or not candidates:
             return Proposal((), honesty.without_candidates(question, view))
         table = Table.of(features, candidates)
         scores = self.scorer.ranker.predict(table.rows)
+        scores -= _OPPOSITE * honesty.ignores_negation(features, candidates)
         verdict = self.scorer.judge.predict(table.for_judge(scores)[None])[0]
         ranked = table.ranked(scores)[:_MOST_READINGS]
         # The other readings share the chance that the first is wrong with those never found.
-        rest = verdict[Verdict.WRONG] / max(
-            1 - ranked[0][1], verdict[Verdict.WRONG], 1e-9
-        )
+        rest = verdict[Verdict.WRONG] / max(1 - ranked[0][1], verdict[Verdict.WRONG], 1e-9)
         readings = []
         for place, (index, probability) in enumerate(ranked):
             confidence = verdict[Verdict.RIGHT]
             confidence = min(probability * rest, confidence) if place else confidence
-            is_alike = (table.groups == table.groups[index]).tolist()
-            alike = list(compress(candidates, is_alike))
-            rivals = list(compress(candidates, map(not_, is_alike)))
+            is_alike = table.groups == table.groups[index]
+            alike = list(compress(candidates, is_alike & (scores > scores[index] - _PLAUSIBLE)))
+            rivals = list(compress(candidates, ~is_alike))
             unexplained = honesty.unexplained_words(features, alike, rivals)
-            query, links = (
-                _as_asked(features.ground, candidates[index]),
-                candidates[index].links,
-            )
-            readings.append(
-                reading_of(
-                    query, view, float(confidence), self.name, links, unexplained
-                )
-            )
+            query, links = (_as_asked(features.ground, candidates[index]), candidates[index].links)
+            reading = reading_of(query, view, float(confidence), self.name, links, unexplained)
+            is_heavy = candidates[index].peak > _HEAVY and len(query.operations) > 1
+            readings.append(replace(reading, is_heavy=True) if is_heavy else reading)
         best, unanswerable = candidates[ranked[0][0]], verdict[Verdict.UNANSWERABLE]
         return Proposal(tuple(readings), honesty.refusal(features, best, unanswerable))
 
@@ -120,9 +108,7 @@ class RankParser:
         self, question: LinkedQuestion, view: View, answers: Collection[Term]
     ) -> Sequence[Reading]:
         """The readings whose results hold these answers, those with the fewest others first."""
-        features, candidates = (
-            self.candidates(question, view) if question.links else (None, [])
-        )
+        features, candidates = self.candidates(question, view) if question.links else (None, [])
         if features is None or not candidates:
             return []
         scores = self.scorer.ranker.predict(features.rows(candidates))
@@ -132,15 +118,12 @@ class RankParser:
             if len(wanted) == len(answers):
                 holds = bool(contained(wanted, things).all())
             else:  # Numbers and dates have no id to look up.
-                holds = {a.value for a in answers} <= {
-                    t.value for t in view.terms(things[:1000])
-                }
+                holds = {a.value for a in answers} <= {t.value for t in view.terms(things[:1000])}
             if holds and candidate.query.head == "list":
                 found.append((np.log(len(things)) - 0.3 * score, candidate))
         found.sort(key=lambda pair: pair[0])
         return [
-            reading_of(c.query, view, 0.0, self.name, c.links)
-            for _, c in found[:_MOST_READINGS]
+            reading_of(c.query, view, 0.0, self.name, c.links) for _, c in found[:_MOST_READINGS]
         ]
 
 

@@ -36,12 +36,7 @@ class Table:
         numbers: dict[Hashable, int] = {}
         # A description stands in as its entity, which is not the same answer.
         keys = (
-            (
-                c.query.head,
-                c.query.columns,
-                c.hops == HOPS and len(c.uses) == 1,
-                c.things.tobytes(),
-            )
+            (c.query.head, c.query.columns, c.hops == HOPS and len(c.uses) == 1, c.things.tobytes())
             for c in candidates
         )
         groups = np.array([numbers.setdefault(key, len(numbers)) for key in keys])
@@ -61,9 +56,7 @@ class Table:
         (best, probability), *rest = self.ranked(scores)
         margin = probability - (rest[0][1] if rest else 0)
         own = (probability, margin, scores[best], scores[best] - np.median(scores))
-        return np.concatenate(
-            (self.rows[best], self.doubts[best], own), dtype=np.float32
-        )
+        return np.concatenate((self.rows[best], self.doubts[best], own), dtype=np.float32)
 
 
 def unknown_name(question: LinkedQuestion) -> tuple[float, tuple[int, int] | None]:
@@ -72,9 +65,7 @@ def unknown_name(question: LinkedQuestion) -> tuple[float, tuple[int, int] | Non
         (
             max(
                 (
-                    link.similarity
-                    * (link.mask & bits(*name)).bit_count()
-                    / (name[1] - name[0])
+                    link.similarity * (link.mask & bits(*name)).bit_count() / (name[1] - name[0])
                     for link in question.links
                     if link.method != Method.IMPLIED
                 ),
@@ -106,6 +97,4 @@ def _doubts(features: Features, candidates: Sequence[Candidate]) -> Floats:
                 float(evidence.name_present.max()),
                 float(evidence.like_meaning.max()),
             )
-    return np.array(
-        [by_anchor[id(candidate.anchors[0])] for candidate in candidates], np.float32
-    )
+    return np.array([by_anchor[id(candidate.anchors[0])] for candidate in candidates], np.float32)

@@ -4,8 +4,8 @@ import hashlib
 import json
 from collections.abc import Sequence
 from functools import lru_cache
-from tempfile import NamedTemporaryFile
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,7 +53,8 @@ class Vocabulary:
         """Lay the words of every name of every relation end to end."""
         self._words: dict[str, int] = {}
         entries: list[int] = []
-        name_starts, first_names, weights = [], [], []
+        name_starts: list[int] = []
+        first_names, weights = [], []
         for relation in relations:
             first_names.append(len(name_starts))
             for place, name in enumerate((relation.label, *relation.aliases[:_MOST_ALIASES])):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from urllib.parse import unquote
 
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
@@ -95,6 +96,7 @@ PLAIN = Dialect(
 DIALECTS = {dialect.name: dialect for dialect in (WIKIDATA, DBPEDIA, PLAIN)}
 
 
+@lru_cache(50_000)
 def property_form(relation: str) -> str | None:
     """WDT, P, PS or PQ for a Wikidata predicate, else None."""
     match = _PROPERTY_FORM.fullmatch(relation)

@@ -22,20 +22,8 @@ from askgraph.query.model import (
     Top,
 )
 
-_AMOUNTS = {
-    "<": "less than",
-    "<=": "at most",
-    "=": "exactly",
-    ">=": "at least",
-    ">": "more than",
-}
-_TIMES = {
-    "<": "before",
-    "<=": "in or before",
-    "=": "in",
-    ">=": "in or after",
-    ">": "after",
-}
+_AMOUNTS = {"<": "less than", "<=": "at most", "=": "exactly", ">=": "at least", ">": "more than"}
+_TIMES = {"<": "before", "<=": "in or before", "=": "in", ">=": "in or after", ">": "after"}
 _ENDS_IN_PREPOSITION = re.compile(r"\b(by|of|in|at|to|from|with|for|on|after|as)$")
 _IS_VERB = re.compile(r"(shares|follows|replaces|depicts|contains|has|owns|uses)\b")
 
@@ -68,17 +56,29 @@ class _Wording:
             else:
                 text = self._move(operation, f"({text})" if is_restricted else text)
             is_restricted = bool(condition)
+        if isinstance(test, Among) and not test.negated and (fact := self._one_fact(query, test)):
+            return fact
         if isinstance(test, Among):
-            return (
-                f"is {self._either(test.things)}{' not' * test.negated} among {text}?"
-            )
+            return f"is {self._either(test.things)}{' not' * test.negated} among {text}?"
         if query.head == "ask":
             return f"is there a match for: {text}?"
         for column in query.columns:
             text += f", each with its {self._measure(column)}"
-        return {"count": "how many: ", "year": "the year of "}.get(
-            query.head, ""
-        ) + text
+        return {"count": "how many: ", "year": "the year of "}.get(query.head, "") + text
+
+    def _one_fact(self, query: Query, test: Among) -> str:
+        """A yes/no question about one edge, which reads best from its subject."""
+        match query.operations:
+            case (Follow(step), Among()):
+                ends = self._either(query.start), self._either(test.things)
+                subject, value = ends[::-1] if step.inverse else ends
+                label = self._label(step)
+                if _IS_VERB.match(label):
+                    return f"is it true that {subject} {label} {value}?"
+                if self._is_passive(step):
+                    return f"is {subject} {label} {value}?"
+                return f"is {value} the {label} of {subject}?"
+        return ""
 
     def _either(self, terms: tuple[Term, ...]) -> str:
         return " or ".join(map(self.name, terms))
@@ -95,11 +95,7 @@ class _Wording:
         step, label = operation.step, self._label(operation.step)
         form = property_form(step.relation)
         if form == P:
-            return (
-                f"the subject of {text}"
-                if step.inverse
-                else f"the {label} records of {text}"
-            )
+            return f"the subject of {text}" if step.inverse else f"the {label} records of {text}"
         if form in (PS, PQ) and step.inverse:
             return f"the records whose {label} is {text}"
         if form in (PS, PQ):
@@ -108,11 +104,7 @@ class _Wording:
             return f"everything {self._having(step, text)}"
         if _IS_VERB.match(label):
             return f"what {text} {label}"
-        return (
-            f"what {text} is {label}"
-            if self._is_passive(step)
-            else f"the {label} of {text}"
-        )
+        return f"what {text} is {label}" if self._is_passive(step) else f"the {label} of {text}"
 
     def _is_passive(self, step: Step) -> bool:
         return _ENDS_IN_PREPOSITION.search(self._label(step)) is not None
@@ -131,9 +123,7 @@ class _Wording:
             case Has(path, targets, negated):
                 text = self._either(targets)
                 for step in reversed(path[1:]):
-                    text = self._move(Follow(step.flipped()), text).replace(
-                        "every", "some", 1
-                    )
+                    text = self._move(Follow(step.flipped()), text).replace("every", "some", 1)
                 if not path[0].inverse:
                     return self._having(path[0], text, negated)
                 return f"that is {'not ' * negated}{self._move(Follow(path[0].flipped()), text)}"
@@ -142,45 +132,37 @@ class _Wording:
                 article = "an" if label[:1].lower() in "aeio" else "a"
                 return f"that is {'not ' * negated}{article} {label}"
             case Among(things, negated):
-                return (
-                    f"{'other than' if negated else 'that is'} {self._either(things)}"
-                )
+                return f"{'other than' if negated else 'that is'} {self._either(things)}"
             case Compare(step, operator, float() | int() as number, is_year, unit):
-                amount = (
-                    f"{number:.0f}" if is_year else f"{number:,.15g} {unit}".rstrip()
-                )
+                amount = f"{number:.0f}" if is_year else f"{number:,.15g} {unit}".rstrip()
                 comparison = (_TIMES if is_year else _AMOUNTS)[operator]
                 return f"whose {self._label(step)} is {comparison} {amount}"
             case Compare(step, operator, other):
                 assert not isinstance(other, float | int)
                 label = self._label(step)
-                return (
-                    f"whose {label} is {_AMOUNTS[operator]} that of {self.name(other)}"
-                )
+                return f"whose {label} is {_AMOUNTS[operator]} that of {self.name(other)}"
             case During(first, last):
-                return f"that held in {first}" + (
-                    f" to {last}" if last != first else ""
-                )
+                return f"that held in {first}" + (f" to {last}" if last != first else "")
             case NameMatches(text, at_start):
-                return (
-                    f'whose name {"starts with" if at_start else "contains"} "{text}"'
-                )
+                return f'whose name {"starts with" if at_start else "contains"} "{text}"'
         return ""
 
     def _measure(self, measure: Measure) -> str:
         label = self._label(measure.step)
         if measure.step.inverse:
             things = (
-                "things"
-                if measure.of_class is None
-                else f"{self.name(measure.of_class)} items"
+                "things" if measure.of_class is None else f"{self.name(measure.of_class)} items"
             )
             label = f"{things} {self._having(measure.step, 'it')}"
+        elif measure.of_class is not None:
+            label = f"{label} ({self.name(measure.of_class)})"
         return f"number of {label}" if measure.count else label
 
     def _top(self, top: Top) -> str:
         extremes = ("earliest", "latest") if top.by_date else ("lowest", "highest")
-        order = f"{extremes[top.descending]} {self._measure(top.measure) if top.measure else 'value'}"
+        order = (
+            f"{extremes[top.descending]} {self._measure(top.measure) if top.measure else 'value'}"
+        )
         if top.offset:
             return f"number {top.offset + 1} by {order}"
         return f"the {top.limit if top.limit > 1 else 'one'} with the {order}"

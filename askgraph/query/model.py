@@ -123,9 +123,7 @@ class Top:
     """Whether the values are dates; otherwise they are numbers."""
 
 
-Operation = (
-    Follow | Instances | Has | IsA | Among | Compare | During | NameMatches | Top
-)
+Operation = Follow | Instances | Has | IsA | Among | Compare | During | NameMatches | Top
 
 
 @dataclass(frozen=True, slots=True)

@@ -37,33 +37,23 @@ class Course:
 
 
 def plan_course(
-    graph: Graph,
-    files: Mapping[str, Sequence[Example]],
-    generated: tuple[int, int],
-    seed: int,
+    graph: Graph, files: Mapping[str, Sequence[Example]], generated: tuple[int, int], seed: int
 ) -> Course:
     """`generated` is how many questions to generate for wording, and for ranking."""
     view, shuffler = graph.view(), random.Random(seed)
     course = Course(graph, [], [])
     for source, examples in files.items():
-        lessons = [
-            written_lesson(e, view, source)
-            for e in progress(examples, f"Reading {source}")
-        ]
+        lessons = [written_lesson(e, view, source) for e in progress(examples, f"Reading {source}")]
         shuffler.shuffle(lessons)
         most = len(lessons) // 2
         answerable = [k for k in lessons if k.has_answers][: min(_RANKED_A_FILE, most)]
         unanswerable = [k for k in lessons if k.is_unanswerable]
-        held_out = (
-            answerable + unanswerable[: min(_UNANSWERABLE_A_FILE, len(answerable) // 4)]
-        )
+        held_out = answerable + unanswerable[: min(_UNANSWERABLE_A_FILE, len(answerable) // 4)]
         course.ranking.extend(held_out)
         taken = set(map(id, held_out))
         course.wording.extend(_balanced([k for k in lessons if id(k) not in taken]))
     if isinstance(graph, EmbeddedGraph):
-        made = [
-            generated_lesson(g, view) for g in generate(graph, sum(generated), seed)
-        ]
+        made = [generated_lesson(g, view) for g in generate(graph, sum(generated), seed)]
         shuffler.shuffle(made)
         cut = len(made) * generated[0] // sum(generated)
         course.wording.extend(made[:cut])
@@ -76,21 +66,15 @@ def _balanced(lessons: list[Lesson]) -> Iterator[Lesson]:
     seen: Counter[object] = Counter()
     for lesson in sorted(lessons, key=lambda lesson: lesson.names is None):
         if lesson.outline is not None:
-            shape = frozenset(
-                path for paths in lesson.outline.paths.values() for path in paths
-            )
+            shape = frozenset(path for paths in lesson.outline.paths.values() for path in paths)
             seen[shape] += 1
             if seen[shape] > _MOST_ALIKE:
                 continue
         yield lesson
 
 
-def link_lessons(
-    lessons: Sequence[Lesson], graph: Graph, linker: Linker
-) -> list[Linked]:
-    return [
-        (k, linker.link(k.question, graph.view())) for k in progress(lessons, "Linking")
-    ]
+def link_lessons(lessons: Sequence[Lesson], graph: Graph, linker: Linker) -> list[Linked]:
+    return [(k, linker.link(k.question, graph.view())) for k in progress(lessons, "Linking")]
 
 
 def mark_lessons(
@@ -105,9 +89,7 @@ def mark_lessons(
     dice, marked = random.Random(seed), []
     for lesson, question in progress(linked, "Searching"):
         untrained = for_any_graph and dice.random() < _UNTRAINED_SHARE
-        found = marked_candidates(
-            lesson, question, graph.view(), classifier, one_hop, untrained
-        )
+        found = marked_candidates(lesson, question, graph.view(), classifier, one_hop, untrained)
         if found is not None:
             marked.append(found[0])
     return marked

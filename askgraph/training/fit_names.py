@@ -21,9 +21,7 @@ def fit_names(linked: Iterable[Linked], view: View) -> dict[str, list[str]]:
         if lesson.example is None or lesson.outline is None:
             continue
         common = {token.word for token in question.tokens if token.in_name < 0.5}
-        words = sorted(
-            word for word in common - FUNCTION_WORDS - LIGHT_WORDS if word.isalpha()
-        )
+        words = sorted(word for word in common - FUNCTION_WORDS - LIGHT_WORDS if word.isalpha())
         uses.update(words)
         found = {link.term for link in question.links if link.method != Method.LEARNED}
         missed = (term for term in lesson.outline.paths if term not in found and words)
@@ -36,9 +34,6 @@ def fit_names(linked: Iterable[Linked], view: View) -> dict[str, list[str]]:
     )
     names: dict[str, list[str]] = {}
     for (word, iri), count in credited.most_common():
-        if (
-            count >= _LEAST_QUESTIONS
-            and together[word, iri] / uses[word] >= _LEAST_SHARE
-        ):
+        if count >= _LEAST_QUESTIONS and together[word, iri] / uses[word] >= _LEAST_SHARE:
             names[word] = [*names.get(word, ()), iri][:_ENTITIES_A_WORD]
     return names

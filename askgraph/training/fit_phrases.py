@@ -18,7 +18,6 @@ from askgraph.parsers.phrases import (
     PhraseModel,
     log_softmax,
     masked_text,
-    masked_words,
     wording_features,
 )
 from askgraph.parsers.vocabulary import Floats, Vocabulary
@@ -63,13 +62,27 @@ class Wordings:
         sentences = load_encoder().encode(list(numbers))[[numbers[text] for text in texts]]
         words_and_rows = [
             (
-                {w for w in masked_words(question) if w.isalpha() and w not in FUNCTION_WORDS},
+                _relation_words(lesson, question),
                 {vocabulary.sense(step) >> 1 for step in lesson.outline.steps} - {-1},
             )
             for lesson, question in linked
             if lesson.outline
         ]
         return cls(vocabulary, sentences, targets, words_and_rows)
+
+
+def _relation_words(lesson: Lesson, question: LinkedQuestion) -> set[str]:
+    """The words that name no entity of the query, and so may speak of its relations."""
+    assert lesson.outline is not None
+    spans = [
+        span for term, span in gold_spans(lesson, question).items() if lesson.outline.paths[term]
+    ]
+    return {
+        token.word
+        for index, token in enumerate(question.tokens)
+        if token.word.isalpha() and token.word not in FUNCTION_WORDS and token.in_name <= 0.5
+        if not any(start <= index < end for start, end in spans)
+    }
 
 
 def _targets(
@@ -108,7 +121,10 @@ def fit_phrases(
     for epoch in progress(range(epochs), "Training the relation classifier", "passes"):
         batches = [(table, *batch) for table in tables for batch in table.batches(generator)]
         for index in generator.permutation(len(batches)):
-            fitter.update(*batches[index], pace=(0.5 if start else 1) * (1 - 0.7 * epoch / epochs))
+            table, role, rows = batches[index]
+            fitter.update(
+                table, role, rows, pace=(0.5 if start else 1) * (1 - 0.7 * epoch / epochs)
+            )
     model.word_relations = {
         **(start.word_relations if start else {}),
         **_word_relations(graphs, model),
@@ -182,10 +198,12 @@ class _Fitter:
         self.weights, self.generator = model.weights, generator
         self.squares = {name: np.full_like(array, 0.1) for name, array in model.weights.items()}
 
-    def _descend(self, name: str, where: object, gradient: Floats, pace: float) -> None:
-        squares = self.squares[name][where] + gradient**2  # type: ignore[call-overload]
-        self.squares[name][where] = squares  # type: ignore[call-overload]
-        self.weights[name][where] -= pace * _RATES.get(name, 0.03) * gradient / np.sqrt(squares)  # type: ignore[call-overload]
+    def _descend(
+        self, name: str, where: slice | int | np.ndarray, gradient: Floats, pace: float
+    ) -> None:
+        squares = self.squares[name][where] + gradient**2
+        self.squares[name][where] = squares
+        self.weights[name][where] -= pace * _RATES.get(name, 0.03) * gradient / np.sqrt(squares)
 
     def _dropped(self, array: Floats) -> Floats:
         kept = self.generator.random(array.shape, np.float32) > _DROPOUT

@@ -12,11 +12,17 @@ from askgraph.parsers.scoring import Verdict
 from askgraph.training.supervision import RIGHT, Marked
 
 _Array = NDArray[np.float64]
-_COMMON = {"verbose": -1, "deterministic": True, "force_col_wise": True, "max_bin": 63}
+_COMMON = {
+    "verbose": -1,
+    "feature_pre_filter": False,
+    "deterministic": True,
+    "force_col_wise": True,
+    "max_bin": 63,
+}
 _RANKER = {
     "num_leaves": 48,
-    "learning_rate": 0.08,
-    "feature_fraction": 0.4,
+    "learning_rate": 0.06,
+    "feature_fraction": 0.3,
     "lambda_l2": 10,
     "min_data_in_leaf": 40,
     "min_sum_hessian_in_leaf": 0.5,
@@ -31,6 +37,7 @@ _JUDGE = {
     "min_data_in_leaf": 30,
 }
 _JUDGE_ROUNDS = 200
+_FEWEST_QUESTIONS = 5
 
 
 def fit_scorer(
@@ -41,7 +48,7 @@ def fit_scorer(
     halves = (questions[::2], questions[1::2])
     rows, verdicts, weights = [], [], []
     for taught, held_out in (halves, halves[::-1]):
-        ranker = fit_ranker(taught, rounds * 2 // 3, seed, old_ranker)
+        ranker = fit_ranker(taught, rounds // 2, seed, old_ranker)
         for question in held_out:
             scores = ranker.predict(question.table.rows)
             rows.append(question.table.for_judge(scores))
@@ -61,7 +68,7 @@ def _verdict(question: Marked, best: int) -> Verdict:
 def fit_ranker(questions: Sequence[Marked], rounds: int, seed: int, start: Trees | None) -> Trees:
     """Maximise the softmax probability of each question's gold candidates, taken together."""
     usable = [q for q in questions if q.gold.any() and q.rival.any()]
-    if not usable and start is not None:
+    if len(usable) < _FEWEST_QUESTIONS and start is not None:
         return start
     kept = [q.gold | q.rival for q in usable]
     sizes = np.array([mask.sum() for mask in kept])

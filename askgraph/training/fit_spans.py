@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 
 from spacy.training import Example
-from spacy.util import fix_random_seed, minibatch
+from thinc.api import fix_random_seed
 
 from askgraph.linking.spans import TAGS, SpanModel, split
 from askgraph.progress import progress
@@ -25,7 +25,8 @@ def fit_spans(lessons: Sequence[Lesson], seed: int) -> SpanModel:
     for epoch in progress(range(_EPOCHS), "Training the span model", "passes"):
         optimizer.learn_rate = 0.003 / 2.5**epoch
         shuffler.shuffle(lessons)
-        for batch in minibatch(lessons, _BATCH):
+        for start in range(0, len(lessons), _BATCH):
+            batch = lessons[start : start + _BATCH]
             examples = [_example(model, lesson, shuffler.random() < 0.3) for lesson in batch]
             model.tagger.update(examples, sgd=optimizer, drop=0.15)
     return model

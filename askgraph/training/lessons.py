@@ -44,32 +44,18 @@ def generated_lesson(generated: Generated, view: View) -> Lesson:
     is_unanswerable = query is None or generated.kind == "absent"
     answerable = None if is_unanswerable else query
     return Lesson(
-        generated.question,
-        outline,
-        None,
-        answerable,
-        is_unanswerable,
-        generated.names,
-        "generated",
+        generated.question, outline, None, answerable, is_unanswerable, generated.names, "generated"
     )
 
 
 def written_lesson(example: Example, view: View, source: str = "") -> Lesson:
-    outline = (
-        outline_of_sparql(example.sparql, view.graph.dialect)
-        if example.sparql
-        else None
-    )
+    outline = outline_of_sparql(example.sparql, view.graph.dialect) if example.sparql else None
     if example.answers is None:
         is_unanswerable = outline is not None and _leads_nowhere(outline, view)
     else:
         is_unanswerable = not example.answers
-    names = (
-        _names(example.question, outline, view) if outline and outline.paths else None
-    )
-    return Lesson(
-        example.question, outline, example, None, is_unanswerable, names, source
-    )
+    names = _names(example.question, outline, view) if outline and outline.paths else None
+    return Lesson(example.question, outline, example, None, is_unanswerable, names, source)
 
 
 def _leads_nowhere(outline: Outline, view: View) -> bool:
@@ -81,10 +67,7 @@ def _leads_nowhere(outline: Outline, view: View) -> bool:
         is_plain
         and all(len(p) < 2 for paths in outline.paths.values() for p in paths)
         and any(
-            not any(
-                len(walker.evaluate(Query((term,), (Follow(path[0]),))))
-                for path in paths
-            )
+            not any(len(walker.evaluate(Query((term,), (Follow(path[0]),)))) for path in paths)
             for term, paths in outline.paths.items()
             if paths and all(paths)
         )
@@ -92,20 +75,13 @@ def _leads_nowhere(outline: Outline, view: View) -> bool:
 
 
 def _names(question: str, outline: Outline, view: View) -> tuple[Range, ...] | None:
-    terms = [
-        t
-        for t in outline.paths
-        if isinstance(t, NamedNode) and not t.value.startswith(DBO)
-    ]
+    terms = [t for t in outline.paths if isinstance(t, NamedNode) and not t.value.startswith(DBO)]
     captions, pieces, names = view.captions(terms), split(question), []
     for term in terms:
         label = captions[term].label
         if label[:1].islower():
             continue
-        if (
-            WD + label == term.value
-            or (span := _find(term, label, question, pieces, view)) is None
-        ):
+        if WD + label == term.value or (span := _find(term, label, question, pieces, view)) is None:
             return None
         names.append(span)
     return tuple(names)
@@ -115,9 +91,7 @@ def _find(
     term: Term, label: str, question: str, pieces: Sequence[tuple[str, int]], view: View
 ) -> Range | None:
     words = [(start, start + len(word)) for word, start in pieces if name_key(word)]
-    spans = [
-        (a[0], b[1]) for i, a in enumerate(words) for b in words[i : i + _LONGEST_NAME]
-    ]
+    spans = [(a[0], b[1]) for i, a in enumerate(words) for b in words[i : i + _LONGEST_NAME]]
     keys = {span: name_key(question[slice(*span)]) for span in spans}
 
     def closest(name: str) -> Range | None:
@@ -133,16 +107,9 @@ def _find(
     aliases = [
         s
         for s in spans
-        if any(
-            m.term == term and m.kind != NameKind.DEMONYM
-            for m in matches[question[slice(*s)]]
-        )
+        if any(m.term == term and m.kind != NameKind.DEMONYM for m in matches[question[slice(*s)]])
     ]
-    return (
-        max(aliases, key=lambda s: s[1] - s[0])
-        if aliases
-        else closest(label.split()[-1])
-    )
+    return max(aliases, key=lambda s: s[1] - s[0]) if aliases else closest(label.split()[-1])
 
 
 def gold_spans(lesson: Lesson, question: LinkedQuestion) -> dict[Term, Range]:
@@ -152,15 +119,9 @@ def gold_spans(lesson: Lesson, question: LinkedQuestion) -> dict[Term, Range]:
     for link in question.links:
         if link.term in lesson.outline.paths:
             spans.setdefault(link.term, (link.start, link.end))
-    missing = [
-        term
-        for term, paths in lesson.outline.paths.items()
-        if paths and term not in spans
-    ]
+    missing = [term for term, paths in lesson.outline.paths.items() if paths and term not in spans]
     free = [
-        n
-        for n in question.names
-        if not any(n[0] < s[1] and s[0] < n[1] for s in spans.values())
+        n for n in question.names if not any(n[0] < s[1] and s[0] < n[1] for s in spans.values())
     ]
     if len(missing) == len(free) == 1:
         spans[missing[0]] = free[0]

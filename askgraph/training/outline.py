@@ -10,17 +10,7 @@ from typing import Any
 from pyoxigraph import NamedNode
 
 from askgraph.query.dialects import PS, WDT, Dialect, P, in_form, property_form
-from askgraph.query.model import (
-    Among,
-    Compare,
-    Follow,
-    Has,
-    Instances,
-    IsA,
-    Query,
-    Step,
-    Term,
-)
+from askgraph.query.model import Among, Compare, Follow, Has, Instances, IsA, Query, Step, Term
 
 _ENTITY = re.compile(
     r"\bwd:Q\d+\b|<http://(?:dbpedia\.org/resource/|www\.wikidata\.org/entity/Q)[^<>\s]*>"
@@ -41,9 +31,7 @@ class Outline:
         """What two queries share if they mean the same, whichever classes they test."""
         entities = {term for term, paths in self.paths.items() if paths}
         relations = {part for step in self.steps for part in step.relation.split("|")}
-        return frozenset(
-            entities | (relations - {dialect.instance_of, dialect.subclass_of})
-        )
+        return frozenset(entities | (relations - {dialect.instance_of, dialect.subclass_of}))
 
 
 def _as_facts(steps: Sequence[Step]) -> tuple[Step, ...]:
@@ -67,9 +55,7 @@ def outline_of_query(query: Query, dialect: Dialect) -> Outline:
 
     def add(terms: Sequence[Term], first: Sequence[Step], after: int) -> None:
         for term in terms:
-            paths[term].append(
-                _as_facts([*first, *(step for at, step in moves if at > after)])
-            )
+            paths[term].append(_as_facts([*first, *(step for at, step in moves if at > after)]))
 
     add(query.start, (), -1)
     for index, operation in enumerate(query.operations):
@@ -79,18 +65,14 @@ def outline_of_query(query: Query, dialect: Dialect) -> Outline:
             case Among(things):
                 earlier = [step.flipped() for at, step in moves if at < index]
                 add(
-                    [t for t in things if t not in query.start],
-                    earlier[-1:],
-                    len(query.operations),
+                    [t for t in things if t not in query.start], earlier[-1:], len(query.operations)
                 )
             case Compare(step, bound=NamedNode() as other):
                 add([other], [step], len(query.operations))
             case IsA(cls):
                 paths.setdefault(cls, [])
     steps = {step for _, step in moves} | set(query.steps())
-    return Outline(
-        dict(paths), frozenset(_as_facts([step])[0] for step in steps), query.head
-    )
+    return Outline(dict(paths), frozenset(_as_facts([step])[0] for step in steps), query.head)
 
 
 def outline_of_sparql(sparql: str, dialect: Dialect) -> Outline | None:
@@ -99,9 +81,7 @@ def outline_of_sparql(sparql: str, dialect: Dialect) -> Outline | None:
 
     def placeholder(match: re.Match[str]) -> str:
         iri = (
-            match[0][1:-1]
-            if match[0][0] == "<"
-            else dialect.prefixes.get("wd", "") + match[0][3:]
+            match[0][1:-1] if match[0][0] == "<" else dialect.prefixes.get("wd", "") + match[0][3:]
         )
         return f"<{entities.setdefault(iri, f'{_PLACEHOLDER}{len(entities)}')}>"
 
@@ -124,9 +104,7 @@ def outline_of_sparql(sparql: str, dialect: Dialect) -> Outline | None:
     for node in constants:
         found = [_as_facts(path) for path in _paths(around, node, answer)]
         found = [
-            p
-            for p in found
-            if is_only_classes or not (p[0].inverse and p[0].relation in typing)
+            p for p in found if is_only_classes or not (p[0].inverse and p[0].relation in typing)
         ]
         try:
             paths[NamedNode(names.get(node, node))] = found
@@ -151,20 +129,14 @@ def _paths(
 
 
 @lru_cache(20_000)
-def _parse(
-    sparql: str, dialect: Dialect
-) -> tuple[tuple[_Triple, ...], str, str] | None:
+def _parse(sparql: str, dialect: Dialect) -> tuple[tuple[_Triple, ...], str, str] | None:
     from rdflib import Variable
     from rdflib.plugins.sparql.algebra import translateQuery, traverse
     from rdflib.plugins.sparql.parser import parseQuery
 
     try:
-        algebra = translateQuery(
-            parseQuery(sparql), initNs=dict(dialect.prefixes)
-        ).algebra
-    except (
-        Exception
-    ):  # rdflib raises bare Exceptions, for an unknown prefix among others.
+        algebra = translateQuery(parseQuery(sparql), initNs=dict(dialect.prefixes)).algebra
+    except Exception:  # rdflib raises bare Exceptions, for an unknown prefix among others.
         return None
     triples: list[_Triple] = []
     counted: list[Any] = []
@@ -183,11 +155,7 @@ def _parse(
                     value,
                 ]
                 for i, step in enumerate(relations):
-                    ends = (
-                        (stops[i + 1], stops[i])
-                        if step.inverse
-                        else (stops[i], stops[i + 1])
-                    )
+                    ends = (stops[i + 1], stops[i]) if step.inverse else (stops[i], stops[i + 1])
                     triples.append((ends[0], step.relation, ends[1]))
 
     traverse(algebra, visitPre=visit)
@@ -224,8 +192,6 @@ def _relations(path: Any) -> Iterator[Step]:
     elif isinstance(path, InvPath):
         yield from (step.flipped() for step in reversed(list(_relations(path.arg))))
     elif isinstance(path, AlternativePath):
-        yield Step(
-            "|".join(sorted(s.relation for part in path.args for s in _relations(part)))
-        )
+        yield Step("|".join(sorted(s.relation for part in path.args for s in _relations(part))))
     elif isinstance(path, MulPath) and path.mod == "+":
         yield from _relations(path.path)

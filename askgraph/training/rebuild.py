@@ -24,7 +24,7 @@ from askgraph.training.fit_spans import fit_spans
 # The graph's name, its folder in DATA, and how many questions to generate for wording and ranking.
 _GRAPHS = (("wd", "wikidata", (22_000, 7000)), ("db", "dbpedia", (9000, 2500)))
 _GENERATED_ON_SAMPLE = (4000, 1500)
-_ROUNDS = {"rank": 360, "classify": 150}
+_ROUNDS = {"rank": 500, "classify": 150}
 
 
 def _loaded(name: str, folder: Path) -> Graph:
@@ -37,17 +37,12 @@ def _loaded(name: str, folder: Path) -> Graph:
 
 @click.command()
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option(
-    "--out", type=click.Path(file_okay=False, path_type=Path), default=SHIPPED
-)
+@click.option("--out", type=click.Path(file_okay=False, path_type=Path), default=SHIPPED)
 @click.option("--seed", default=0)
 def rebuild(data: Path, out: Path, seed: int) -> None:
     courses = []
     for name, part, generated in _GRAPHS:
-        files = {
-            p.name: read_examples(p)
-            for p in sorted(data.glob(f"{part}/questions/*-train*"))
-        }
+        files = {p.name: read_examples(p) for p in sorted(data.glob(f"{part}/questions/*-train*"))}
         courses.append(plan_course(_loaded(name, data / part), files, generated, seed))
     courses.append(plan_course(open_graph(SAMPLE), {}, _GENERATED_ON_SAMPLE, seed))
 
@@ -68,14 +63,10 @@ def rebuild(data: Path, out: Path, seed: int) -> None:
     scorers = {}
     for parser, rounds in _ROUNDS.items():
         marked, one_hop = [], parser == "classify"
-        for course, vocabulary, linked in zip(
-            courses, vocabularies, ranking, strict=True
-        ):
+        for course, vocabulary, linked in zip(courses, vocabularies, ranking, strict=True):
             lessons = linked[: len(linked) // 2] if one_hop else linked
             classifier = RelationClassifier(phrases, vocabulary)
-            marked += mark_lessons(
-                lessons, course.graph, classifier, one_hop, seed, True
-            )
+            marked += mark_lessons(lessons, course.graph, classifier, one_hop, seed, True)
         scorers[parser] = fit_scorer(marked, rounds, seed)
 
     # Now that the rankers are fitted, their questions can teach wording too.

@@ -13,6 +13,7 @@ from askgraph.graphs.base import View
 from askgraph.graphs.edges import Ids, Kind, contained
 from askgraph.graphs.walk import Walker
 from askgraph.linking.mentions import LinkedQuestion
+from askgraph.parsers.cues import Asks
 from askgraph.parsers.evidence import Evidence
 from askgraph.parsers.features import Features
 from askgraph.parsers.phrases import RelationClassifier
@@ -20,7 +21,7 @@ from askgraph.parsers.scoring import Table
 from askgraph.parsers.search.beam import search
 from askgraph.parsers.search.candidate import Candidate
 from askgraph.parsers.search.ground import Ground
-from askgraph.query.model import Query
+from askgraph.query.model import Query, Term
 from askgraph.result import Value
 from askgraph.training.lessons import Lesson
 from askgraph.training.outline import outline_of_query
@@ -28,7 +29,7 @@ from askgraph.training.outline import outline_of_query
 RIGHT = 0.5
 """An answer with this F1 counts as right."""
 _MOST_VALUES_READ = 600
-_GENERATED_WEIGHT = 0.6
+_GENERATED_WEIGHT = 0.5
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ class Marker:
             self.example = Example(self.lesson.question, answers=self.answers)
             return things if query.head == "list" else things[:0]
         iris = [a for a in self.answers if a.startswith(("http://", "https://", "urn:"))]
-        terms = [term for iri in iris if (term := _iri(iri))]
+        terms: list[Term] = [term for iri in iris if (term := _iri(iri))]
         if self.example.by_name:
             matches = self.view.look_up(sorted(self.answers))
             terms += [m.term for name, found in matches.items() for m in found if m.name == name]
@@ -77,6 +78,16 @@ class Marker:
 
     def _describes(self, query: Query) -> bool:
         return any(step.relation.startswith(self.description) for step in query.steps())
+
+    def is_bare_description(self, candidate: Candidate, ground: Ground) -> bool:
+        evidence = ground.evidence
+        has_more_words = evidence.weights @ (1 - evidence.vector(candidate.taken)) > 0.1
+        is_asked = ground.cues.asks in (Asks.WHO, Asks.WHAT) and not has_more_words
+        return is_asked and self._describes(candidate.query) and self._is_about(candidate)
+
+    def _is_about(self, candidate: Candidate) -> bool:
+        outline = self.lesson.outline
+        return outline is not None and candidate.query.start[0] in outline.paths
 
     def f1(self, candidate: Candidate) -> float:
         query, things, gold = candidate.query, candidate.things, self.lesson.query
@@ -133,6 +144,9 @@ def marked_candidates(
     quality = f1 + 0.3 * likeness
     gold = (f1 >= RIGHT) & (quality >= quality.max() - 0.01)
     rival = ~gold & (is_scalar | (f1 < f1.max() - 0.01) | (likeness < 0.5 * likeness.max()))
+    # Data sets answer a bare "Who is X?" with an occupation, but the description is not wrong.
+    if not lesson.is_unanswerable:
+        f1 = np.maximum(f1, [marker.is_bare_description(c, ground) for c in candidates])
     table = Table.of(Features(ground), candidates)
     return Marked(table, f1, gold, rival, lesson.is_unanswerable, bool(lesson.example)), candidates
 

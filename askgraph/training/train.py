@@ -11,6 +11,7 @@ import numpy as np
 
 from askgraph.errors import AskgraphError
 from askgraph.evaluation.questions import Example
+from askgraph.feedback.keys import LONGEST_QUESTION
 from askgraph.graphs.base import Graph
 from askgraph.graphs.manifest import locked
 from askgraph.linking.linker import LearnedNames, Linker
@@ -24,7 +25,6 @@ from askgraph.parsers.models import (
 )
 from askgraph.parsers.phrases import PhraseModel, RelationClassifier
 from askgraph.parsers.vocabulary import Vocabulary
-from askgraph.pipeline import LONGEST_QUESTION
 from askgraph.progress import progress
 from askgraph.training.course import Linked, link_lessons, mark_lessons, plan_course
 from askgraph.training.fit_names import fit_names
@@ -50,7 +50,7 @@ class Report:
     def __str__(self) -> str:
         return (
             f"Trained {self.graph} on {self.questions:,} questions in {self.seconds:.0f} s. The"
-            f" search reached the answers of {self.reached:,} of the {self.searched:,} that it tried."
+            f" search reached the answers of {self.reached:,} of the {self.searched:,} it tried."
         )
 
 
@@ -64,28 +64,24 @@ def train_graph(graph: Graph, examples: Sequence[Example], seed: int = 0) -> Rep
         and len(example.question) <= LONGEST_QUESTION
     ]
     if not usable:
-        raise AskgraphError(
-            "None of the questions has a query or answers to learn from."
-        )
+        raise AskgraphError("None of the questions has a query or answers to learn from.")
     course = plan_course(graph, {"questions": usable}, _GENERATED, seed)
     vocabulary, dialect = Vocabulary(graph), graph.dialect.name
     wording = link_lessons(course.wording, graph, shipped.linker)
-    names = {dialect: {**shipped.learned_names.get(dialect, {}), **fit_names(wording, graph.view())}}
+    names = {
+        dialect: {**shipped.learned_names.get(dialect, {}), **fit_names(wording, graph.view())}
+    }
     ranking = link_lessons(course.ranking, graph, Linker(shipped.spans, names))
 
     def fitted(*linked: Linked) -> PhraseModel:
-        return fit_phrases(
-            [Wordings.of(vocabulary, linked)], shipped.phrases, _EPOCHS, seed
-        )
+        return fit_phrases([Wordings.of(vocabulary, linked)], shipped.phrases, _EPOCHS, seed)
 
     # Weak supervision: the queries that are found teach wording, which helps to find more.
     known = [pair for pair in wording if pair[0].outline is not None]
     weak = [pair for pair in wording if pair[0].outline is None and pair[0].has_answers]
     phrases, found = fitted(*known), []
     for batch in (weak[:_FIRST_SEARCHES], weak) if weak else ():
-        found = _with_queries(
-            batch, graph, RelationClassifier(phrases, vocabulary), shipped.rank
-        )
+        found = _with_queries(batch, graph, RelationClassifier(phrases, vocabulary), shipped.rank)
         phrases = fitted(*known, *found)
 
     classifier, scorers = RelationClassifier(phrases, vocabulary), {}
@@ -102,30 +98,21 @@ def train_graph(graph: Graph, examples: Sequence[Example], seed: int = 0) -> Rep
     one_hop = mark_lessons(ranking, graph, classifier, True, seed)
     scorers["classify"] = fit_scorer(one_hop, _ROUNDS // 2, seed, shipped.classify)
 
-    unexplained = [
-        pair for pair in ranking if pair[0].outline is None and pair[0].has_answers
-    ]
+    unexplained = [pair for pair in ranking if pair[0].outline is None and pair[0].has_answers]
     found += _with_queries(unexplained, graph, classifier, scorers["rank"])
     _install(graph, names, fitted(*known, *found, *ranking), scorers)
-    return Report(
-        graph.name, len(usable), searched, reached, time.perf_counter() - began
-    )
+    return Report(graph.name, len(usable), searched, reached, time.perf_counter() - began)
 
 
 def _with_queries(
-    linked: Sequence[Linked],
-    graph: Graph,
-    classifier: RelationClassifier,
-    scorer: Scorer,
+    linked: Sequence[Linked], graph: Graph, classifier: RelationClassifier, scorer: Scorer
 ) -> list[Linked]:
     """The questions whose answers some candidate gives, each with the likeliest such query."""
     found = []
     for lesson, question in progress(linked, "Searching for queries"):
         result = marked_candidates(lesson, question, graph.view(), classifier)
         if result is not None and len(gold := np.flatnonzero(result[0].gold)):
-            best = result[1][
-                gold[scorer.ranker.predict(result[0].table.rows[gold]).argmax()]
-            ]
+            best = result[1][gold[scorer.ranker.predict(result[0].table.rows[gold]).argmax()]]
             outline = outline_of_query(best.query, graph.dialect)
             found.append((replace(lesson, outline=outline), question))
     return found

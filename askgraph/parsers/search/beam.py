@@ -15,9 +15,9 @@ from askgraph.parsers.search.measures import measured, with_columns
 from askgraph.parsers.search.statements import statement_entries, through_statements
 from askgraph.query.model import Among, Follow, Step
 
-_BEAM_WIDTHS = (8, 6, 4, 3)
+_BEAM_WIDTHS = (8, 7, 4, 3)
 _FETCHING_ROUNDS = 2
-_BEAMS_A_SPAN = 5
+_BEAMS_AN_ENTITY = 4
 _MARGIN = 1.5
 _MOST_CANDIDATES, _SIMPLE_CANDIDATES = 50, 12
 _KEPT_MARGIN = 5.5
@@ -32,25 +32,18 @@ def search(ground: Ground, one_hop: bool = False) -> list[Candidate]:
     found = list(first_hops(ground, beginnings))
     if not one_hop:
         found = _Beam(ground, found).grow(beginnings)
-    finished = [
-        done for candidate in _best(found) for done in _finished(ground, candidate)
-    ]
+    finished = [done for candidate in _best(found) for done in _finished(ground, candidate)]
     return _best(finished)
 
 
 def _best(candidates: list[Candidate]) -> list[Candidate]:
     """Simple readings stay in, since a question may name things that it does not ask about."""
     ordered = sorted(candidates, key=lambda candidate: -candidate.promise)
-    simple = [id(c) for c in ordered if len(c.query.operations) == 1][
-        :_SIMPLE_CANDIDATES
-    ]
+    simple = [id(c) for c in ordered if len(c.query.operations) == 1][:_SIMPLE_CANDIDATES]
     return [
         candidate
         for place, candidate in enumerate(ordered)
-        if (
-            place < _MOST_CANDIDATES
-            and candidate.promise > ordered[0].promise - _KEPT_MARGIN
-        )
+        if (place < _MOST_CANDIDATES and candidate.promise > ordered[0].promise - _KEPT_MARGIN)
         or id(candidate) in simple
     ]
 
@@ -66,10 +59,7 @@ class _Beam:
         ground, latest = self.ground, list(self.found)
         entries = statement_entries(ground, beginnings)
         for number, width in enumerate(_BEAM_WIDTHS):
-            least = (
-                max((candidate.promise for candidate in self.found), default=0.0)
-                - _MARGIN
-            )
+            least = max((candidate.promise for candidate in self.found), default=0.0) - _MARGIN
             beam = self._beam(latest, width, least)
             entries = [entry for entry in entries if self._ceiling(entry) + 1 > least]
             if self._is_worth_fetching(number, beam + entries):
@@ -97,9 +87,9 @@ class _Beam:
 
     def _comparable(self, beginnings: list[Candidate]) -> list[Candidate]:
         """Entities that are themselves tested: "Is A a B?", "Which is longer, A or B?"."""
-        return [
-            start for start in beginnings[:6] if self.is_test and len(start.links) == 1
-        ] + [start for start in beginnings if len(start.links) > 1]
+        return [start for start in beginnings[:6] if self.is_test and len(start.links) == 1] + [
+            start for start in beginnings if len(start.links) > 1
+        ]
 
     def _tests(self, start: Candidate) -> Iterator[Candidate]:
         if self.is_test:
@@ -127,28 +117,24 @@ class _Beam:
             return True
         if candidate.hops >= HOPS:
             return False
-        ends = self.ground.evidence.scores(candidate.anchors[0].span, candidate.hops)[
-            1, NOTHING
-        ]
+        ends = self.ground.evidence.scores(candidate.anchors[0].span, candidate.hops)[1, NOTHING]
         return bool(ends < -0.1)
 
-    def _beam(
-        self, latest: list[Candidate], width: int, least: float
-    ) -> list[Candidate]:
+    def _beam(self, latest: list[Candidate], width: int, least: float) -> list[Candidate]:
         beam: list[Candidate] = []
-        spans: Counter[int] = Counter()
+        entities: Counter[int] = Counter()
         description = Follow(Step(self.ground.evidence.vocabulary.description))
         for candidate in sorted(latest, key=lambda candidate: -candidate.promise):
-            span = candidate.anchors[0].mask
+            entity = candidate.links[0].node
             if (
-                spans[span] == _BEAMS_A_SPAN
+                entities[entity] == _BEAMS_AN_ENTITY
                 or candidate.query.operations[-1] == description
             ):
                 continue
             if len(candidate.things) > _LARGEST_SET:
                 continue
             if self._ceiling(candidate) > least and self._is_unfinished(candidate):
-                spans[span] += 1
+                entities[entity] += 1
                 beam.append(candidate)
                 if len(beam) == width:
                     break
@@ -159,12 +145,7 @@ class _Beam:
         for candidate in candidates:
             if len(candidate.things) or self.is_test:
                 parts = frozenset((*candidate.links, *candidate.uses))
-                key = (
-                    parts,
-                    candidate.taken,
-                    candidate.hops,
-                    candidate.things.tobytes(),
-                )
+                key = (parts, candidate.taken, candidate.hops, candidate.things.tobytes())
                 if key not in self.seen:
                     self.seen.add(key)
                     yield candidate

@@ -58,6 +58,8 @@ class Candidate:
     """How many things there were before the last operation."""
     idle: int = 0
     """How many of its constraints exclude nothing."""
+    peak: int = 0
+    """The most things that it held at any point."""
 
     @property
     def links(self) -> tuple[Link, ...]:
@@ -102,6 +104,7 @@ class Candidate:
             self.hops + hops,
             len(self.things) if operations else self.before,
             self.idle + (anchor is not None and len(things) == len(self.things)),
+            max(self.peak, len(things)),
         )
 
     def asking(self, query: Query) -> "Candidate":

@@ -30,9 +30,7 @@ def constrained(ground: Ground, candidate: Candidate) -> Iterator[Candidate]:
         return
     tied, usable = 0, {id(anchor) for anchor in free}
     for anchor, steps in ground.steps_reaching(things):
-        is_again = (
-            anchor is candidate.anchors[0] and "and" in ground.evidence.question.words
-        )
+        is_again = anchor is candidate.anchors[0] and "and" in ground.evidence.question.words
         if id(anchor) in usable or (is_again and len(candidate.uses) == 1):
             tied |= anchor.mask
             for option in ground.likeliest(steps, anchor.span, 0, _TIES_AN_ANCHOR):
@@ -41,11 +39,12 @@ def constrained(ground: Ground, candidate: Candidate) -> Iterator[Candidate]:
                     and option.use not in candidate.uses
                 ):
                     yield from _tied(ground, candidate, anchor, option)
-    loose = [
-        a for a in free if not a.mask & tied and a.links[0].score > 1 and a.cost < 1
-    ]
+    loose = [a for a in free if not a.mask & tied and a.links[0].score > 1 and a.cost < 1]
     # "A female head of state": the gender is that of something one hop on.
-    indirect = loose + [a for a in free if a.is_implied and not a.mask & tied]
+    words = ground.evidence.question.words
+    indirect = loose + [
+        a for a in free if a.is_implied and not a.mask & tied and words[a.span[0]].endswith("male")
+    ]
     if indirect and len(things) < _LARGEST_DETOUR:
         yield from _tied_in_two_steps(ground, candidate, indirect)
     if is_test:
@@ -60,9 +59,7 @@ def _negation_before(ground: Ground, candidate: Candidate, anchor: Anchor) -> in
     return before[-1] if before else 0
 
 
-def _listed(
-    ground: Ground, candidate: Candidate, free: list[Anchor]
-) -> Iterator[Candidate]:
+def _listed(ground: Ground, candidate: Candidate, free: list[Anchor]) -> Iterator[Candidate]:
     """ "Other than A", "an A or a B", and the B of a yes/no question."""
     for anchor in free:
         if anchor.is_implied:
@@ -70,34 +67,22 @@ def _listed(
         is_there = bool(contained(anchor.nodes, candidate.things).any())
         negation = _negation_before(ground, candidate, anchor)
         if negation and is_there:
-            yield ground.applied(
-                candidate, Among(anchor.terms, True), anchor=anchor, cue=negation
-            )
+            yield ground.applied(candidate, Among(anchor.terms, True), anchor=anchor, cue=negation)
         is_choice = len(anchor.links) > 1 and is_there
-        if is_choice or (
-            ground.cues.asks == Asks.WHETHER and (is_there or anchor.cost < 1)
-        ):
+        if is_choice or (ground.cues.asks == Asks.WHETHER and (is_there or anchor.cost < 1)):
             # Seen from B, the last hop runs backwards: that is evidence too.
-            uses = tuple(
-                Use(use.sense ^ 1, anchor.span, 0) for use in candidate.uses[-1:]
-            )
+            uses = tuple(Use(use.sense ^ 1, anchor.span, 0) for use in candidate.uses[-1:])
             yield ground.applied(
                 candidate, Among(anchor.terms), uses=uses, anchor=anchor, cost=-0.5
             )
 
 
-def _of_class(
-    ground: Ground, candidate: Candidate, anchor: Anchor
-) -> Iterator[Candidate]:
-    if any(
-        isinstance(op, IsA) and not op.negated for op in candidate.query.operations[-1:]
-    ):
+def _of_class(ground: Ground, candidate: Candidate, anchor: Anchor) -> Iterator[Candidate]:
+    if any(isinstance(op, IsA) and not op.negated for op in candidate.query.operations[-1:]):
         return
     yield ground.applied(candidate, IsA(anchor.terms[0]), anchor=anchor)
     if negation := _negation_before(ground, candidate, anchor):
-        yield ground.applied(
-            candidate, IsA(anchor.terms[0], True), anchor=anchor, cue=negation
-        )
+        yield ground.applied(candidate, IsA(anchor.terms[0], True), anchor=anchor, cue=negation)
 
 
 def _tied(
@@ -106,10 +91,20 @@ def _tied(
     path = (ground.step(option).flipped(),)
     # "Female" says which relation it means, whatever the rest of the question is about.
     uses = () if anchor.is_implied else (option.use,)
-    if Has(path, anchor.terms) in candidate.query.operations:
+    is_repeated = any(use.sense >> 1 == option.use.sense >> 1 for use in candidate.uses)
+    is_test = ground.cues.asks == Asks.WHETHER and "and" not in ground.evidence.question.words
+    if Has(path, anchor.terms) in candidate.query.operations or (is_repeated and is_test):
         return
-    yield ground.applied(candidate, Has(path, anchor.terms), uses=uses, anchor=anchor)
-    if negation := _negation_before(ground, candidate, anchor):
+    # The entity itself may say which relation is meant, where no word does.
+    cost = 0.3
+    if uses:
+        by_words = min(float(ground.evidence.affinity(anchor.span, 0)[option.use.sense]), 0.5)
+        cost -= max(ground.share(anchor, option.use.sense) - 1.2 - by_words, 0) * (
+            anchor.links[0].score < 1.2
+        )
+    yield ground.applied(candidate, Has(path, anchor.terms), uses=uses, anchor=anchor, cost=cost)
+    negation = _negation_before(ground, candidate, anchor)
+    if negation and not negation & ground.cues.exceptions:
         has_not = Has(path, anchor.terms, negated=True)
         yield ground.applied(candidate, has_not, uses=uses, anchor=anchor, cue=negation)
 
@@ -126,11 +121,7 @@ def _tied_in_two_steps(
         ):
             if id(anchor) in wanted:
                 for far in ground.likeliest(far_steps, anchor.span, 0, 1):
-                    has = Has(
-                        (ground.step(near), ground.step(far).flipped()), anchor.terms
-                    )
+                    has = Has((ground.step(near), ground.step(far).flipped()), anchor.terms)
                     back = Use(near.use.sense ^ 1, anchor.span, 1)
                     uses = (near.use,) if anchor.is_implied else (far.use, back)
-                    yield ground.applied(
-                        candidate, has, uses=uses, anchor=anchor, cost=0.5
-                    )
+                    yield ground.applied(candidate, has, uses=uses, anchor=anchor, cost=0.5)

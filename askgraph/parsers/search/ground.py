@@ -1,7 +1,7 @@
 """What every move of one search shares: the question's evidence, its anchors and the edges."""
 
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -26,7 +26,6 @@ class Option(NamedTuple):
     use: Use
 
 
-@lru_cache(20_000)
 def is_direct(relation: str) -> bool:
     """False for the edges into and out of a Wikidata statement."""
     return property_form(relation) in (None, WDT)
@@ -45,9 +44,7 @@ class Ground:
         self.view.fetch(node_sets, self._likely_steps())
         if getattr(self, "edges", None) is not self.view.edges:
             self.edges = self.view.edges
-            self.walker = Walker(
-                self.view, ((link.term, link.node) for link in self.links)
-            )
+            self.walker = Walker(self.view, ((link.term, link.node) for link in self.links))
             self.senses = self.evidence.vocabulary.senses(self.edges)
             self.__dict__.pop("surroundings", None)
             self._steps: dict[int, Ids] = {}
@@ -60,29 +57,21 @@ class Ground:
             affinity = self.evidence.affinity(anchor.span, 0)[:NOTHING]
             for sense in np.argsort(-affinity, kind="stable")[:_LIKELY_STEPS].tolist():
                 promise = anchor.links[0].score - anchor.cost + float(affinity[sense])
-                options.append(
-                    (promise, anchor.terms[0], self.evidence.vocabulary.step(sense))
-                )
+                options.append((promise, anchor.terms[0], self.evidence.vocabulary.step(sense)))
         for _, term, step in sorted(options, key=lambda option: -option[0]):
             yield term, step
 
     @cached_property
     def surroundings(self) -> Surroundings:
-        return Surroundings(self.edges, self.nodes)
+        # A class's instances, which may be millions, are tested from their own side.
+        return Surroundings(self.edges, self.nodes, self.walker.instance_of ^ 1)
 
     def _anchor(self, links: tuple[Link, ...], mask: int) -> Anchor:
-        best = {
-            link: max(o.score for o in self.links if o.mask & link.mask)
-            for link in links
-        }
-        cost = sum(
-            0.6 * (best[k] - k.score) + 0.5 * max(1.5 - k.score, 0) for k in links
-        )
+        best = {link: max(o.score for o in self.links if o.mask & link.mask) for link in links}
+        cost = sum(0.6 * (best[k] - k.score) + 0.5 * max(1.5 - k.score, 0) for k in links)
         nodes = np.array(sorted({link.node for link in links}), np.int32)
         span = (links[0].start, links[-1].end)
-        return Anchor(
-            links, tuple(link.term for link in links), nodes, span, mask, cost
-        )
+        return Anchor(links, tuple(link.term for link in links), nodes, span, mask, cost)
 
     def _pairs(self) -> Iterator[Anchor]:
         words = self.evidence.question.words
@@ -93,9 +82,7 @@ class Ground:
                 rights = [link for link in links if at < link.start <= at + 3][:2]
                 for pair in ((left, right) for left in lefts for right in rights):
                     if word != "and" or min(link.score for link in pair) > 1:
-                        yield self._anchor(
-                            pair, pair[0].mask | pair[1].mask | bits(at, at + 1)
-                        )
+                        yield self._anchor(pair, pair[0].mask | pair[1].mask | bits(at, at + 1))
 
     def own_steps(self, anchor: Anchor) -> Ids:
         if id(anchor) not in self._steps:
@@ -105,13 +92,16 @@ class Ground:
     def is_class(self, anchor: Anchor) -> bool:
         if id(anchor) not in self._is_class:
             steps, walker = self.own_steps(anchor).tolist(), self.walker
-            is_parent = (
-                walker.instance_of ^ 1 in steps or walker.subclass_of ^ 1 in steps
-            )
+            is_parent = walker.instance_of ^ 1 in steps or walker.subclass_of ^ 1 in steps
             self._is_class[id(anchor)] = (
                 is_parent and len(anchor.links) == 1 and not anchor.is_implied
             )
         return self._is_class[id(anchor)]
+
+    def share(self, anchor: Anchor, sense: int) -> float:
+        """The part of the anchor's edges in this sense: "painter" is mostly an occupation."""
+        step = self.edges.step_id(self.evidence.vocabulary.step(sense))
+        return self.edges.share(anchor.links[0].node, step)
 
     def includes_any(self, cls: Anchor, types: Ids) -> bool:
         return bool(contained(types, self.walker.subclasses(cls.nodes)).any())
@@ -125,24 +115,14 @@ class Ground:
         return distinct(steps[np.isin(self.edges.kinds[targets], kinds)])
 
     def likeliest(
-        self,
-        steps: Ids,
-        span: Range | None,
-        role: int,
-        count: int,
-        direct: bool | None = True,
+        self, steps: Ids, span: Range | None, role: int, count: int, direct: bool | None = True
     ) -> list[Option]:
         """The steps that the wording favours. `direct` keeps or drops those of statements."""
-        senses = self.senses[steps]
-        order = np.argsort(-self.evidence.affinity(span, role)[senses], kind="stable")
+        senses = self.senses.take(steps)
+        order = (-self.evidence.affinity(span, role).take(senses)).argsort(kind="stable")
         options: list[Option] = []
-        for step, sense in zip(
-            steps[order].tolist(), senses[order].tolist(), strict=True
-        ):
-            if sense >= 0 and direct in (
-                None,
-                is_direct(self.edges.relations[step >> 1]),
-            ):
+        for step, sense in zip(steps[order].tolist(), senses[order].tolist(), strict=True):
+            if sense >= 0 and direct in (None, is_direct(self.edges.relations[step >> 1])):
                 options.append(Option(step, Use(sense, span, role)))
                 if len(options) == count:
                     break
@@ -152,9 +132,7 @@ class Ground:
         """Each anchor that is one edge away from some of the things, and by which steps."""
         reaching = self.surroundings.steps_reaching(things)
         for anchor in self.anchors:
-            steps = [
-                step for link in anchor.links for step in reaching.get(link.node, ())
-            ]
+            steps = [step for link in anchor.links for step in reaching.get(link.node, ())]
             if steps:
                 yield anchor, np.array(sorted(set(steps)), np.int32)
 
@@ -174,6 +152,4 @@ class Ground:
         things = candidate.things
         for operation in operations:
             things = self.walker.apply(things, operation) if len(things) else NO_IDS
-        return candidate.grown(
-            self.evidence, operations, things, uses, anchor, cue, cost, hops
-        )
+        return candidate.grown(self.evidence, operations, things, uses, anchor, cue, cost, hops)

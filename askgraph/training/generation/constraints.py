@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from askgraph.query.model import Among, Follow, Has, Measure, NameMatches
+from askgraph.query.model import Among, Follow, Has, IsA, Measure, NameMatches
 from askgraph.training.generation.book import entries, words
 from askgraph.training.generation.grammar import counted, gapped, inverted, plural
 from askgraph.training.generation.groups import (
@@ -150,6 +150,29 @@ def conjunction_hop(writer: Writer) -> Draft:
     require(writer.term(edge.far) not in group.query.terms() and not edge.step.inverse)
     x = writer.say("(the|) P" if many else "the P", P=group.phrase(many))
     return ask_along(writer, edge, group.query.then(Follow(edge.step)), x, many)
+
+
+def compound(writer: Writer) -> Draft:
+    """A noun that hides a hop: "state capitals in X", "Asian currencies and their countries"."""
+    fact, sampler = writer.sampler.edge(with_phrases("national")), writer.sampler
+    cls, owner = writer.lexicon.class_word(fact.near)
+    typical = with_phrases("adjective")
+    is_typical = sampler.can_take(fact.near, typical)
+    require(is_typical or writer.dice.chance(0.15))
+    edge = sampler.onward(
+        fact.near, typical if is_typical else to_value, besides=fact.step.relation
+    )
+    query = writer.hop(fact.flipped()).then(IsA(cls), Follow(edge.step))
+    sampler.results(query, least=3)
+    nouns, adjective = plural(writer.link(edge, "").one("nouns")), writer.lexicon.demonym(fact.far)
+    if adjective and writer.dice.chance(0.5):
+        phrase = writer.say("D (C|) N" if is_typical else "D C N", D=adjective, C=owner, N=nouns)
+    else:
+        phrase = writer.say("C N (in|in|of) X", C=owner, N=nouns, X=writer.name(fact.far))
+    if writer.dice.chance(0.25):
+        phrase = writer.say("P (and|with) their C", P=phrase, C=plural(owner))
+        query = replace(query, columns=(Measure(edge.step.flipped()),))
+    return Draft(Group(writer, query, edge.far, nouns).request(phrase), query)
 
 
 def count(writer: Writer) -> Draft:

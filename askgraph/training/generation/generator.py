@@ -19,10 +19,11 @@ from askgraph.training.generation.writer import Draft, Writer
 
 # Each kind's recipe, and its share in parts per thousand.
 KINDS: dict[str, tuple[Callable[[Writer], Draft], int]] = {
-    "one-hop": (hops.one_hop, 180),
+    "one-hop": (hops.one_hop, 158),
     "keywords": (hops.keywords, 30),
     "class-hop": (hops.class_hop, 85),
     "quiz": (hops.quiz, 115),
+    "in-country": (hops.in_country, 12),
     "description": (hops.description, 15),
     "type": (hops.sort_of_thing, 3),
     "parents": (hops.parents, 4),
@@ -35,6 +36,7 @@ KINDS: dict[str, tuple[Callable[[Writer], Draft], int]] = {
     "both": (constraints.both, 10),
     "two-relations": (constraints.two_relations, 7),
     "conjunction-hop": (constraints.conjunction_hop, 15),
+    "compound": (constraints.compound, 10),
     "demonym": (constraints.demonym, 18),
     "occupation": (constraints.occupation, 10),
     "gender": (constraints.gender, 8),

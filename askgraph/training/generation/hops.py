@@ -1,7 +1,10 @@
 """Questions that follow one, two or three steps from one entity."""
 
+import re
 from dataclasses import replace
 
+from askgraph.graphs.edges import Kind
+from askgraph.query.dialects import DBO, WDT
 from askgraph.query.model import Follow, IsA, Query, Step
 from askgraph.training.generation.grammar import counted
 from askgraph.training.generation.groups import Group, whole_class
@@ -23,19 +26,13 @@ def ask_along(
 
 def one_hop(writer: Writer) -> Draft:
     edge = writer.sampler.edge()
-    query, link = (
-        writer.hop(edge),
-        writer.link(edge, by_label=writer.dice.chance(_BY_LABEL)),
-    )
+    query, link = (writer.hop(edge), writer.link(edge, by_label=writer.dice.chance(_BY_LABEL)))
     return Draft(link.question(writer.sounds_plural(query)), query)
 
 
 def keywords(writer: Writer) -> Draft:
     edge = writer.sampler.edge()
-    query, link = (
-        writer.hop(edge),
-        writer.link(edge, by_label=writer.dice.chance(_BY_LABEL)),
-    )
+    query, link = (writer.hop(edge), writer.link(edge, by_label=writer.dice.chance(_BY_LABEL)))
     noun = counted(link.one("nouns"), writer.sounds_plural(query) and link.to_people)
     text = writer.say(
         "(X N|X N|X N|N X|N of X|N of X|X's N|X, N)", X=without_article(link.x), N=noun
@@ -80,9 +77,7 @@ def _embellished(writer: Writer, edge: Edge) -> str:
         require(aside.far != edge.far and not aside.step.inverse)
         return f"{name}, the {writer.link(aside.flipped()).modified(noun, False)},"
     if dice.chance(0.35):
-        fact = writer.sampler.onward(
-            node, with_phrases("beside"), besides=edge.step.relation
-        )
+        fact = writer.sampler.onward(node, with_phrases("beside"), besides=edge.step.relation)
         require(fact.far != edge.far)
         link = writer.link(fact.flipped())
         if link.demonym and dice.chance(0.6):
@@ -92,13 +87,7 @@ def _embellished(writer: Writer, edge: Edge) -> str:
         "(famous|well-known|great|legendary|celebrated|popular|renowned|world-famous|ancient|young"
         "|former|late|beautiful|historic|notorious|outstanding|modern|classic|little|mysterious)"
     )
-    frames = [
-        "the N X",
-        f"the {praise} N X",
-        "N X",
-        "the N (called|named|known as) X",
-        "X, the N,",
-    ]
+    frames = ["the N X", f"the {praise} N X", "N X", "the N (called|named|known as) X", "X, the N,"]
     if noun in ("city", "town", "island", "state", "province", "village"):
         frames[0] = "the N of X"
     return writer.say(dice.favour(frames), N=noun, X=name)
@@ -115,6 +104,28 @@ def quiz(writer: Writer) -> Draft:
         )
         text = writer.say(frame, Q=text.rstrip(","))
     return Draft(text.rstrip(","), query)
+
+
+def in_country(writer: Writer) -> Draft:
+    """The graph has the town, and the question wants the country: "What country was X born in"."""
+    sampler = writer.sampler
+    edge = sampler.edge(with_phrases("wh"))
+    link = writer.link(edge)
+    require(not edge.step.inverse and link.phrase("wh") == "where")
+    require("country" not in writer.lexicon.sorts(edge.far))
+    country = sampler.onward(edge.far, _is_country)
+    query = writer.hop(edge).then(Follow(country.step))
+    if writer.dice.chance(0.6):
+        return Draft(link.which(writer.say("(which|what) country")), query)
+    onward = sampler.onward(country.far, with_phrases("adjective"))
+    x = f"the {link.modified('country', False)}"
+    if writer.dice.chance(0.6):
+        x = re.sub(r"^the country (?:that |which )?(.+) (?:in|at)$", r"the country where \1", x)
+    return ask_along(writer, onward, query.then(Follow(onward.step)), x)
+
+
+def _is_country(step: Step, kind: Kind) -> bool:
+    return not step.inverse and step.relation in (WDT + "P17", DBO + "country")
 
 
 def description(writer: Writer) -> Draft:
@@ -141,9 +152,7 @@ def sort_of_thing(writer: Writer) -> Draft:
 
 
 def parents(writer: Writer) -> Draft:
-    edge = writer.sampler.along(
-        Step(writer.dice.pick(list(writer.graph.dialect.unions)))
-    )
+    edge = writer.sampler.along(Step(writer.dice.pick(list(writer.graph.dialect.unions))))
     return Draft(writer.link(edge).question(writer.dice.chance(0.8)), writer.hop(edge))
 
 
@@ -155,8 +164,7 @@ def kin(writer: Writer) -> Draft:
     many = writer.sounds_plural(query)
     kinsfolk = link.owned(counted(link.phrase("twice"), many))
     return Draft(
-        writer.say(f"(who {'(are|were)' if many else '(is|was)'}|name|) K", K=kinsfolk),
-        query,
+        writer.say(f"(who {'(are|were)' if many else '(is|was)'}|name|) K", K=kinsfolk), query
     )
 
 
@@ -165,17 +173,11 @@ def _described(
 ) -> tuple[str, Query, bool]:
     """A noun phrase for where the edge leads, its query, and whether it is plural."""
     link = writer.link(edge, x, plural)
-    many = plural or (
-        len(writer.sampler.results(query, most=60)) > 1 and writer.dice.chance(0.7)
-    )
+    many = plural or (len(writer.sampler.results(query, most=60)) > 1 and writer.dice.chance(0.7))
     is_nameless = not (link.has("nouns") or link.has("types") or link.to_people)
     if writer.lexicon.classes(edge.far) and (is_nameless or writer.dice.chance(0.15)):
         cls, noun = writer.lexicon.class_word(edge.far)
-        return (
-            "the " + link.modified(counted(noun, many), many),
-            query.then(IsA(cls)),
-            many,
-        )
+        return ("the " + link.modified(counted(noun, many), many), query.then(IsA(cls)), many)
     if is_nameless and not writer.sampler.has_classes:
         return "the " + link.modified(counted("thing", many), many), query, many
     return link.the(many), query, many
@@ -189,10 +191,7 @@ def _chain(writer: Writer, length: int, counts: bool = False) -> Draft:
         x, query, plural = _described(writer, edge, query, x, plural)
         seen.add(edge.far)
         edge = writer.sampler.onward(edge.far)
-        require(
-            edge.far not in seen
-            and not (edge.step.inverse and "role" in writer.phrases(edge))
-        )
+        require(edge.far not in seen and not (edge.step.inverse and "role" in writer.phrases(edge)))
         query = query.then(Follow(edge.step))
     has_class_word = writer.dice.chance(0.6 if edge.step.inverse else 0.1)
     if counts or (has_class_word and writer.lexicon.classes(edge.far)):
@@ -200,9 +199,7 @@ def _chain(writer: Writer, length: int, counts: bool = False) -> Draft:
         link, query = writer.link(edge, x, plural), query.then(IsA(cls))
         require(link.has("near verbs") or link.has("far verbs") or edge.step.inverse)
         many = writer.sounds_plural(query) or counts
-        wh = writer.say(
-            "how many N" if counts else "(which|what) N", N=counted(noun, many)
-        )
+        wh = writer.say("how many N" if counts else "(which|what) N", N=counted(noun, many))
         query = replace(query, head="count") if counts else query
         return Draft(link.which(wh, many), query)
     return ask_along(writer, edge, query, x, plural)
@@ -224,8 +221,5 @@ def class_list(writer: Writer) -> Draft:
     group = whole_class(writer, writer.sampler.edge().near)
     writer.sampler.results(group.query, least=2)
     if writer.dice.chance(0.2):
-        return Draft(
-            writer.say("(which|what) P (are there|exist)", P=group.phrase()),
-            group.query,
-        )
+        return Draft(writer.say("(which|what) P (are there|exist)", P=group.phrase()), group.query)
     return Draft(group.question(), group.query)
