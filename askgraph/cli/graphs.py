@@ -1,11 +1,13 @@
 """Commands that add, list and remove graphs."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import click
 
 from askgraph.cli.options import INPUT_FILE, json_option
 from askgraph.cli.output import say, say_json, say_table
+from askgraph.errors import AskgraphError
 from askgraph.query.dialects import DIALECTS
 
 
@@ -19,10 +21,14 @@ def load(name: str, files: tuple[Path, ...], dialect: str | None) -> None:
     Reads Turtle, N-Triples, N-Quads, TriG, RDF/XML, JSON-LD, and subject|relation|object, CSV
     or TSV rows, plain or gzipped. An earlier graph of that name is replaced once all is read.
     """
-    from askgraph.graphs.catalog import load_graph
+    from askgraph.graphs.catalog import load_graph, open_graph
+    from askgraph.parsers.vocabulary import Vocabulary
 
     manifest = load_graph(name, files, DIALECTS[dialect] if dialect else None)
     say(f"Loaded {manifest.triples:,} triples as {name} ({manifest.dialect} dialect).")
+    # Encoded now, so that the first question is quick. That question reports a missing encoder.
+    with suppress(AskgraphError):
+        Vocabulary(open_graph(name))
 
 
 @click.group(invoke_without_command=True)

@@ -47,7 +47,7 @@ def entities(result: Result) -> None:
 
 
 def sparql(result: Result) -> None:
-    st.code(result.sparql, language="sparql")
+    st.code(result.sparql, language="sparql", wrap_lines=True)
     id_labels(result)
 
 
