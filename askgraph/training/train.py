@@ -14,6 +14,7 @@ from askgraph.evaluation.questions import Example
 from askgraph.feedback.keys import LONGEST_QUESTION
 from askgraph.graphs.base import Graph
 from askgraph.graphs.manifest import locked
+from askgraph.graphs.sandbox import run_limited
 from askgraph.linking.linker import LearnedNames, Linker
 from askgraph.parsers.models import (
     CURRENT_FILE,
@@ -26,6 +27,7 @@ from askgraph.parsers.models import (
 from askgraph.parsers.phrases import PhraseModel, RelationClassifier
 from askgraph.parsers.vocabulary import Vocabulary
 from askgraph.progress import progress
+from askgraph.query.checking import check_query
 from askgraph.training.course import Linked, link_lessons, mark_lessons, plan_course
 from askgraph.training.fit_names import fit_names
 from askgraph.training.fit_phrases import Wordings, fit_phrases
@@ -35,6 +37,8 @@ from askgraph.training.supervision import marked_candidates
 
 _GENERATED = (2000, 700)
 _FIRST_SEARCHES = 1200
+_ANSWERS_WANTED, _MOST_ANSWERS = 1500, 500
+_QUERY_SECONDS, _MOST_FAILURES = 2, 40
 _EPOCHS = 4
 _ROUNDS = 120
 
@@ -48,10 +52,12 @@ class Report:
     seconds: float
 
     def __str__(self) -> str:
-        return (
-            f"Trained {self.graph} on {self.questions:,} questions in {self.seconds:.0f} s. The"
-            f" search reached the answers of {self.reached:,} of the {self.searched:,} it tried."
-        )
+        text = f"Trained {self.graph} in {self.seconds:.0f} s. Questions: {self.questions:,}."
+        if self.searched:
+            text += (
+                f" The search reached the answers of {self.reached:,} of {self.searched:,} tried."
+            )
+        return text
 
 
 def train_graph(graph: Graph, examples: Sequence[Example], seed: int = 0) -> Report:
@@ -65,7 +71,7 @@ def train_graph(graph: Graph, examples: Sequence[Example], seed: int = 0) -> Rep
     ]
     if not usable:
         raise AskgraphError("None of the questions has a query or answers to learn from.")
-    course = plan_course(graph, {"questions": usable}, _GENERATED, seed)
+    course = plan_course(graph, {"questions": _with_answers(usable, graph)}, _GENERATED, seed)
     vocabulary, dialect = Vocabulary(graph), graph.dialect.name
     wording = link_lessons(course.wording, graph, shipped.linker)
     names = {
@@ -102,6 +108,26 @@ def train_graph(graph: Graph, examples: Sequence[Example], seed: int = 0) -> Rep
     found += _with_queries(unexplained, graph, classifier, scorers["rank"])
     _install(graph, names, fitted(*known, *found, *ranking), scorers)
     return Report(graph.name, len(usable), searched, reached, time.perf_counter() - began)
+
+
+def _with_answers(examples: list[Example], graph: Graph) -> list[Example]:
+    """Run the queries that came without answers, as many as the ranker has use for."""
+    examples, failures = list(examples), 0
+    wanted = _ANSWERS_WANTED - sum(bool(example.answers) for example in examples)
+    bare = [index for index, example in enumerate(examples) if example.answers is None]
+    for index in progress(bare[: max(wanted, 0)], "Running their queries"):
+        try:
+            sparql = check_query(examples[index].sparql or "", graph.dialect)
+            table = run_limited(graph.view(), sparql, _MOST_ANSWERS, _QUERY_SECONDS)
+        except AskgraphError:
+            # The query still teaches wording. Slow ones must not add up, though.
+            if (failures := failures + 1) == _MOST_FAILURES:
+                break
+            continue
+        answers = frozenset(row[0].value for row in table.rows if row and row[0] is not None)
+        if answers and table.complete:
+            examples[index] = replace(examples[index], answers=answers)
+    return examples
 
 
 def _with_queries(
