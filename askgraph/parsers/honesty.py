@@ -89,7 +89,8 @@ def refusal(features: Features, best: Candidate, unanswerable: float) -> str:
         return _NOT_A_QUESTION if unanswerable > _WITHOUT_TOPIC else ""
     if cause := _absent_fact(features, topic, best):
         return cause
-    if unanswerable < _WITHOUT_CAUSE:
+    is_familiar = all(features.evidence.is_trained[use.sense >> 1] for use in best.uses)
+    if unanswerable < _WITHOUT_CAUSE or not is_familiar:
         return ""
     name = view.captions([topic.term])[topic.term].label
     return f"{view.graph.title} knows {name}, but has no fact that answers this."
@@ -117,9 +118,10 @@ def _absent_fact(features: Features, topic: Link, best: Candidate) -> str:
     affinity = evidence.affinity((topic.start, topic.end), 0)
     sense, found = int(affinity[:NOTHING].argmax()), best.uses[0].sense if best.uses else None
     if found is not None and topic is best.links[0]:
-        # Without training, the direction of a relation is a guess.
-        is_reversed = found == sense ^ 1 and not evidence.is_trained[sense >> 1]
-        if is_reversed or affinity[sense] - affinity[found] < _CLEAR_LEAD:
+        # Without training, the direction is a guess, and so is a relation that no word names.
+        is_named = found != sense ^ 1 and evidence.name_present[sense >> 1] > _NAMED_OUTRIGHT
+        is_plain = evidence.is_trained[sense >> 1] or is_named
+        if not is_plain or affinity[sense] - affinity[found] < _CLEAR_LEAD:
             return ""
     step, label = vocabulary.step(sense), vocabulary.labels[sense >> 1]
     if ground.edges.step_id(step) in ground.edges.fans(topic.node):
