@@ -28,6 +28,7 @@ def labels(result):
         ("What is the largest country by area?", {"Russia"}),
         ("What is the second highest mountain?", {"K2"}),
         ("What are the two most populous countries?", {"China", "India"}),
+        ("top 2 largest countries by area", {"Russia", "Canada"}),
         ("Which is longer, the Rhine or the Danube?", {"Danube"}),
         ("Is Canada bigger than Peru?", {"true"}),
         ("Countries with more than a billion people", {"China", "India"}),
@@ -107,6 +108,8 @@ def test_no_answer_says_why(sample_pipeline, question, message):
         "Which films by Kubrick star Zorblat Quennevik?",
         "Who are Barack Obama's sons?",
         "What is the fortieth largest planet?",
+        "What is the GDP of Peru?",
+        "Which scientists were born in Paris?",
     ],
 )
 def test_a_constraint_that_cannot_be_met_is_not_dropped_in_silence(sample_pipeline, question):

@@ -161,8 +161,10 @@ def find_cues(question: LinkedQuestion) -> Cues:
     numbers = list(find_numbers(question))
     comparisons = tuple(_comparisons(words, phrases, numbers))
     compared = 0
+    bare_numbers = {bits(number.start, number.end) for number in numbers}
     for comparison in comparisons:
-        compared |= comparison.mask
+        # A bare number may be a value to test, or the 5 of "top 5".
+        compared |= 0 if comparison.mask in bare_numbers else comparison.mask
     negations = phrases.masks(
         "not|nt|never|no|non|neither|without|except(?: for)?|excluding|besides|other than"
         "|(?:apart|aside) from|dont|doesnt|didnt|isnt|arent|wasnt|werent|hasnt|havent"
@@ -186,7 +188,9 @@ def find_cues(question: LinkedQuestion) -> Cues:
 
 def _asks(phrases: _Phrases) -> Asks:
     text = _POLITE.sub("", phrases.text.lstrip(". "), count=1)
-    if text.partition(" ")[0] in AUXILIARIES or re.match("tell me (if|whether)|whether|if ", text):
+    if text.partition(" ")[0] in AUXILIARIES or re.match(
+        "tell me (if|whether)|whether|if |true or false", text
+    ):
         return Asks.WHETHER
     for asks, pattern in (
         (Asks.AMOUNT, "how (?:many|much|long|tall|high|big|large|deep|wide|heavy|far|old)"),

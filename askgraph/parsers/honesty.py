@@ -6,17 +6,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from askgraph.graphs.base import View
+from askgraph.graphs.edges import Kind
 from askgraph.linking.mentions import Link, LinkedQuestion, Method
 from askgraph.parsers.cues import bits
 from askgraph.parsers.features import Features
+from askgraph.parsers.grading import GRADES
 from askgraph.parsers.phrases import NOTHING
 from askgraph.parsers.scoring import unknown_name
 from askgraph.parsers.search.candidate import Candidate
-from askgraph.query.model import Has
+from askgraph.query.model import Has, Top
 
 _KNOWN_NAME = 0.8
 _ACCOUNTED_FOR, _NAMED_OUTRIGHT = 0.5, 0.8
-_SURELY_A_NAME = 0.9
+_SURELY_A_NAME = 0.7
+_UNRELATED, _SHORT_LIST = 0.3, 10
 _NOT_A_QUESTION = "That does not look like a question about facts in this graph."
 # How likely "unanswerable" must be before no guess is offered: with a cause to name, or not.
 _WITH_CAUSE, _WITHOUT_TOPIC, _WITHOUT_CAUSE = 0.6, 0.75, 0.93
@@ -32,7 +35,19 @@ def unexplained_words(
     constraining, usable = evidence.cues.constraining, _usable_constraints(alike, rivals)
     constraining |= sum(1 << i for i, token in enumerate(tokens) if token.in_name > _SURELY_A_NAME)
 
+    # A surname that the span model missed: "Scorsese films".
+    proper = sum(
+        {
+            link.mask
+            for link in features.question.links
+            if link.method == Method.SEARCHED and link.similarity > _KNOWN_NAME
+            if link.start and link.end == link.start + 1 and tokens[link.start].text.istitle()
+            if evidence.by_name[:, link.start].max() < _NAMED_OUTRIGHT
+        }
+    )
+
     def left_by(candidate: Candidate) -> tuple[str, ...]:
+        doubted = _off_topic(features, candidate)
         claimed = candidate.taken | features.context(candidate) & ~features.gendered
         for link in candidate.links:
             claimed |= link.mask
@@ -43,12 +58,28 @@ def unexplained_words(
             if evidence.weights[index] > 0.5
             and not claimed >> index & 1
             and token.word not in labels
-            if features.gendered >> index & 1
+            if (features.gendered | proper) >> index & 1
             or (constraining >> index & 1 and candidate.covered[index] < _ACCOUNTED_FOR)
-            or (usable >> index & 1 and candidate.covered[index] < _NAMED_OUTRIGHT)
+            or ((usable | doubted) >> index & 1 and candidate.covered[index] < _NAMED_OUTRIGHT)
         )
 
     return min(map(left_by, alike), key=len)
+
+
+def _off_topic(features: Features, candidate: Candidate) -> int:
+    """The words that suggest that the question is about something else than the candidate."""
+    evidence, cues, things = features.evidence, features.ground.cues, candidate.things
+    words, focus, mask = features.question.words, cues.focus, 0
+    for index, word in enumerate(words):
+        # "GDP", where training knew a relation that this graph does not have at all.
+        is_foreign = evidence.in_name[index] < 0.5 and evidence.classifier.is_foreign(word)
+        mask |= is_foreign << index
+    if cues.wants_year and len(things) and features.ground.edges.kinds[things[0]] == Kind.ENTITY:
+        mask |= sum(1 << index for index, word in enumerate(words) if word.startswith("year"))
+    # "Which scientists...?", with a list that was never narrowed to them.
+    if focus is not None and len(things) > _SHORT_LIST and candidate.covered[focus] < _UNRELATED:
+        mask |= any(link.mask == 1 << focus for link in features.question.links) << focus
+    return mask
 
 
 def _usable_constraints(alike: Sequence[Candidate], rivals: Sequence[Candidate]) -> int:
@@ -72,6 +103,17 @@ def ignores_negation(features: Features, candidates: Sequence[Candidate]) -> NDA
     plain = [mask for mask in negations if tokens[mask.bit_length() - 1].in_name < 0.5]
     ignoring = np.array([any(not mask & c.taken for mask in plain) for c in candidates])
     return ignoring if (is_negated & ~ignoring).any() else np.zeros(len(candidates), bool)
+
+
+def ignores_ordering(candidates: Sequence[Candidate]) -> NDArray[np.bool_]:
+    """Which candidates are a whole list that another one orders, as the question asks."""
+    ordered = {
+        (c.query.start, c.query.operations[:-1])
+        for c in candidates
+        if isinstance(top := c.query.operations[-1], Top) and top.limit < c.before
+        if top.measure is None or not top.measure.count
+    }
+    return np.array([(c.query.start, c.query.operations) in ordered for c in candidates])
 
 
 def refusal(features: Features, best: Candidate, unanswerable: float) -> str:
@@ -118,6 +160,10 @@ def _absent_fact(features: Features, topic: Link, best: Candidate) -> str:
     affinity = evidence.affinity((topic.start, topic.end), 0)
     sense, found = int(affinity[:NOTHING].argmax()), best.uses[0].sense if best.uses else None
     if found is not None and topic is best.links[0]:
+        # "Tall" means the height of a person, and as plainly the elevation of a mountain.
+        grades = (index for index, word in enumerate(evidence.question.words) if word in GRADES)
+        if any(evidence.by_name[found >> 1, index] >= _ACCOUNTED_FOR for index in grades):
+            return ""
         # Without training, the direction is a guess, and so is a relation that no word names.
         is_named = found != sense ^ 1 and evidence.name_present[sense >> 1] > _NAMED_OUTRIGHT
         is_plain = evidence.is_trained[sense >> 1] or is_named

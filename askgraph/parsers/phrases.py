@@ -22,6 +22,7 @@ ANYWHERE = HOPS
 """The role of a relation anywhere in the query."""
 NOTHING = -1
 """The last column of the scores: the span is not used, or the path has ended."""
+_TELLING_SHARE, _SOME_SHARE = 0.45, 0.25
 
 Range = tuple[int, int]
 Slot = tuple[Range | None, int]
@@ -129,6 +130,7 @@ class RelationClassifier:
         rows = np.array(self._rows, int)
         self.is_trained = np.zeros(len(vocabulary.predicates), bool)
         self.is_trained[rows[rows >= 0]] = True
+        self._is_familiar = self.is_trained.mean() > 0.5
         by_sense = np.zeros((len(vocabulary.predicates), 2 * width), np.float32)
         by_sense[rows[rows >= 0]] = weights["by_sense"].reshape(-1, 2 * width)[rows >= 0]
         by_meaning = vocabulary.meanings @ weights["by_meaning"]
@@ -151,6 +153,16 @@ class RelationClassifier:
         roles, bias = weights["roles"], weights["role_bias"]
         hidden = np.maximum([inputs[span] @ roles[role] + bias[role] for span, role in slots], 0)
         return log_softmax((hidden @ self._heads.T).reshape(len(slots), 2, -1))
+
+    def is_foreign(self, word: str) -> bool:
+        """Whether the word went with particular relations in training, and this graph has none."""
+        pairs = self.model.word_relations.get(word, ())
+        is_telling = any(share > _TELLING_SHARE for _, share in pairs)
+        return (
+            is_telling
+            and self._is_familiar
+            and all(self._rows[r] < 0 for r, share in pairs if share > _SOME_SHARE)
+        )
 
     def learned_likeness(self, word: str) -> list[tuple[int, float]]:
         """The rows of the relations that this word went with in training, and how often."""

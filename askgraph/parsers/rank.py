@@ -24,6 +24,7 @@ from askgraph.query.model import Query, Term
 from askgraph.query.sparql import to_sparql
 
 _MOST_READINGS = 5
+_UNORDERED = 2.5
 _OPPOSITE = 8.0
 """Taken off the score of a reading that drops a "not": it answers the opposite question."""
 _HEAVY = 5000
@@ -85,6 +86,7 @@ class RankParser:
         table = Table.of(features, candidates)
         scores = self.scorer.ranker.predict(table.rows)
         scores -= _OPPOSITE * honesty.ignores_negation(features, candidates)
+        scores -= _UNORDERED * honesty.ignores_ordering(candidates)
         verdict = self.scorer.judge.predict(table.for_judge(scores)[None])[0]
         ranked = table.ranked(scores)[:_MOST_READINGS]
         # The other readings share the chance that the first is wrong with those never found.
