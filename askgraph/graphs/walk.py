@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Iterable
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -140,7 +141,7 @@ class Walker:
         captions = self.view.captions(terms)
         labels = (captions[term].label.lower() for term in terms)
         keep = [label.startswith(text) if at_start else text in label for label in labels]
-        return things[np.array(keep, bool)]
+        return np.array(list(compress(things.tolist(), keep)), np.int32)
 
     def _keys(
         self, things: Ids, measure: Measure | None, kind: Kind

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import compress
 
 import numpy as np
@@ -24,7 +25,7 @@ from askgraph.query.model import Query, Term
 from askgraph.query.sparql import to_sparql
 
 _MOST_READINGS = 5
-_UNORDERED = 2.5
+_UNORDERED, _INCOMPLETE = 2.5, 1.5
 _OPPOSITE = 8.0
 """Taken off the score of a reading that drops a "not": it answers the opposite question."""
 _HEAVY = 5000
@@ -87,20 +88,30 @@ class RankParser:
         scores = self.scorer.ranker.predict(table.rows)
         scores -= _OPPOSITE * honesty.ignores_negation(features, candidates)
         scores -= _UNORDERED * honesty.ignores_ordering(candidates)
+
+        @cache
+        def unexplained(index: int) -> tuple[str, ...]:
+            is_alike = table.groups == table.groups[index]
+            alike = list(compress(candidates, is_alike & (scores > scores[index] - _PLAUSIBLE)))
+            return honesty.unexplained_words(features, alike, list(compress(candidates, ~is_alike)))
+
+        # A close second that accounts for every word goes ahead of a first that does not.
+        (first, lead), *others = ranked = table.ranked(scores)[:_MOST_READINGS]
+        is_close = others and others[0][1] > lead * np.exp(-_INCOMPLETE)
+        if is_close and unexplained(first) and not unexplained(others[0][0]):
+            scores[table.groups == table.groups[first]] -= _INCOMPLETE
+            ranked = table.ranked(scores)[:_MOST_READINGS]
         verdict = self.scorer.judge.predict(table.for_judge(scores)[None])[0]
-        ranked = table.ranked(scores)[:_MOST_READINGS]
         # The other readings share the chance that the first is wrong with those never found.
         rest = verdict[Verdict.WRONG] / max(1 - ranked[0][1], verdict[Verdict.WRONG], 1e-9)
         readings = []
         for place, (index, probability) in enumerate(ranked):
             confidence = verdict[Verdict.RIGHT]
             confidence = min(probability * rest, confidence) if place else confidence
-            is_alike = table.groups == table.groups[index]
-            alike = list(compress(candidates, is_alike & (scores > scores[index] - _PLAUSIBLE)))
-            rivals = list(compress(candidates, ~is_alike))
-            unexplained = honesty.unexplained_words(features, alike, rivals)
-            query, links = (_as_asked(features.ground, candidates[index]), candidates[index].links)
-            reading = reading_of(query, view, float(confidence), self.name, links, unexplained)
+            query, links = _as_asked(features.ground, candidates[index]), candidates[index].links
+            reading = reading_of(
+                query, view, float(confidence), self.name, links, unexplained(index)
+            )
             is_heavy = candidates[index].peak > _HEAVY and len(query.operations) > 1
             readings.append(replace(reading, is_heavy=True) if is_heavy else reading)
         best, unanswerable = candidates[ranked[0][0]], verdict[Verdict.UNANSWERABLE]
