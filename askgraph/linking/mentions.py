@@ -1,6 +1,6 @@
 """A question with its spans, and the entities that each span may name."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
 
@@ -55,11 +55,11 @@ class Link:
     place: int | None
     """Among the span's candidates by popularity, from 0."""
     score: float
+    mask: int = field(init=False)
+    """One bit for each token of the span. Stored, since the search reads it constantly."""
 
-    @property
-    def mask(self) -> int:
-        """One bit for each token of the span."""
-        return (1 << self.end) - (1 << self.start)
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "mask", (1 << self.end) - (1 << self.start))
 
 
 @dataclass(frozen=True)

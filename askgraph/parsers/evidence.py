@@ -1,6 +1,7 @@
 """All that one question's words say about a graph's relations, before any search."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -50,6 +51,15 @@ class Evidence:
         self._scores: dict[Slot, Floats] = {}
         self._affinities: dict[Slot, Floats] = {}
         self._named = np.append((2.5 * self.name_present**2 + self.label_present**2).repeat(2), 0)
+
+    @cached_property
+    def foreign(self) -> int:
+        """Words such as "GDP", where training knew a relation that this graph does not have."""
+        return sum(
+            1 << index
+            for index, token in enumerate(self.question.tokens)
+            if token.in_name < 0.5 and self.classifier.is_foreign(token.word)
+        )
 
     def vector(self, mask: int) -> Floats:
         """A mask of tokens as ones and zeros."""

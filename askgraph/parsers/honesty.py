@@ -69,11 +69,7 @@ def unexplained_words(
 def _off_topic(features: Features, candidate: Candidate) -> int:
     """The words that suggest that the question is about something else than the candidate."""
     evidence, cues, things = features.evidence, features.ground.cues, candidate.things
-    words, focus, mask = features.question.words, cues.focus, 0
-    for index, word in enumerate(words):
-        # "GDP", where training knew a relation that this graph does not have at all.
-        is_foreign = evidence.in_name[index] < 0.5 and evidence.classifier.is_foreign(word)
-        mask |= is_foreign << index
+    words, focus, mask = features.question.words, cues.focus, evidence.foreign
     if cues.wants_year and len(things) and features.ground.edges.kinds[things[0]] == Kind.ENTITY:
         mask |= sum(1 << index for index, word in enumerate(words) if word.startswith("year"))
     # "Which scientists...?", with a list that was never narrowed to them.

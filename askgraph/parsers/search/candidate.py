@@ -63,7 +63,10 @@ class Candidate:
 
     @property
     def links(self) -> tuple[Link, ...]:
-        return tuple(link for anchor in self.anchors for link in anchor.links)
+        links = self.anchors[0].links
+        for anchor in self.anchors[1:]:
+            links += anchor.links
+        return links
 
     def is_free(self, anchor: Anchor) -> bool:
         if anchor.is_implied:
