@@ -51,6 +51,9 @@ def unexplained_words(
         claimed = candidate.taken | features.context(candidate) & ~features.gendered
         for link in candidate.links:
             claimed |= link.mask
+        # "How many pages?" is answered by a stated number as well as by a count.
+        if Kind.NUMBER in features.ground.edges.kinds[candidate.things[:1]]:
+            claimed |= evidence.cues.count
         labels = " ".join(evidence.vocabulary.labels[use.sense >> 1] for use in candidate.uses)
         return tuple(
             token.text
