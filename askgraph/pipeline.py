@@ -22,16 +22,16 @@ from askgraph.graphs.sandbox import run_limited
 from askgraph.linking.linker import Given
 from askgraph.linking.mentions import Link, LinkedQuestion, Method
 from askgraph.parsers.base import Parser, Reading
+from askgraph.parsers.lineup import PARSERS, parsers_for
 from askgraph.parsers.models import models_for
 from askgraph.parsers.phrases import RelationClassifier
-from askgraph.parsers.rank import ClassifyParser, RankParser
+from askgraph.parsers.rank import RankParser
 from askgraph.parsers.templates import choosing
 from askgraph.parsers.vocabulary import Vocabulary
 from askgraph.query.dialects import WD, in_form
 from askgraph.result import Result, Span, Status, Value
 from askgraph.values import present
 
-PARSERS = ("auto", "templates", "classify", "rank")
 MOST_ANSWERS = 1000
 SURE = 0.7
 """Below this confidence the status is `unsure`."""
@@ -72,8 +72,7 @@ class Pipeline:
 
     @cached_property
     def parsers(self) -> dict[str, Parser]:
-        classify = ClassifyParser(self._models, self.rank.classifier)
-        return {"auto": self.rank, "classify": classify, "rank": self.rank}
+        return parsers_for(self._models, self.rank)
 
     @classmethod
     def open(cls, graph: str = SAMPLE, db: Path | str | None = None) -> "Pipeline":

@@ -19,6 +19,8 @@ def run_app() -> None:
             st.Page(pages / "ask.py", title="Ask", default=True),
             st.Page(pages / "correct.py", title="Correct"),
             st.Page(pages / "templates.py", title="Templates"),
+            st.Page(pages / "evaluate.py", title="Evaluate"),
+            st.Page(pages / "learn.py", title="Learn"),
         ],
         position="top",
     )

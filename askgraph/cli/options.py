@@ -10,10 +10,9 @@ INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 def _known_parser(context: click.Context, option: click.Parameter, name: str) -> str:
-    from askgraph.pipeline import PARSERS
+    from askgraph.parsers.lineup import PARSERS
 
-    known = click.Choice(list(dict.fromkeys(("auto", *PARSERS))))
-    return known.convert(name, option, context)
+    return click.Choice(PARSERS).convert(name, option, context)
 
 
 graph_option = click.option(
@@ -27,7 +26,7 @@ parser_option = click.option(
     metavar="NAME",
     default="auto",
     callback=_known_parser,
-    help="auto (the default), or one parser, such as classify or rank.",
+    help="auto (the default), or one of templates, classify, rank or translate.",
 )
 db_option = click.option(
     "--db",

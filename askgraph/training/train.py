@@ -35,7 +35,7 @@ from askgraph.training.fit_scorer import fit_scorer
 from askgraph.training.outline import outline_of_query
 from askgraph.training.supervision import marked_candidates
 
-_GENERATED = (2000, 700)
+_GENERATED, _GENERATED_ALONE = (2000, 700), (6000, 2000)
 _FIRST_SEARCHES = 1200
 _ANSWERS_WANTED, _MOST_ANSWERS = 1500, 500
 _QUERY_SECONDS, _MOST_FAILURES = 2, 40
@@ -69,9 +69,10 @@ def train_graph(graph: Graph, examples: Sequence[Example], seed: int = 0) -> Rep
         if (example.sparql or example.answers is not None)
         and len(example.question) <= LONGEST_QUESTION
     ]
-    if not usable:
+    if examples and not usable:
         raise AskgraphError("None of the questions has a query or answers to learn from.")
-    course = plan_course(graph, {"questions": _with_answers(usable, graph)}, _GENERATED, seed)
+    generated = _GENERATED if usable else _GENERATED_ALONE
+    course = plan_course(graph, {"questions": _with_answers(usable, graph)}, generated, seed)
     vocabulary, dialect = Vocabulary(graph), graph.dialect.name
     wording = link_lessons(course.wording, graph, shipped.linker)
     names = {

@@ -3,7 +3,8 @@
 import streamlit as st
 
 from askgraph.graphs.catalog import SAMPLE
-from askgraph.pipeline import PARSERS, Pipeline
+from askgraph.parsers.lineup import PARSERS
+from askgraph.pipeline import Pipeline
 from demo.examples import example_questions
 from demo.markup import heading, label, muted, show
 from demo.opening import asking_spinner

@@ -1,0 +1,5 @@
+"""Learn."""
+
+import streamlit as st
+
+st.header("Learn", anchor=False)
