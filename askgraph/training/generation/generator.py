@@ -13,8 +13,8 @@ from askgraph.training.generation import (
     statements,
     unanswerable,
 )
-from askgraph.training.generation.noise import typed
-from askgraph.training.generation.text import DeadEnd
+from askgraph.training.generation.noise import tidy, typed
+from askgraph.training.generation.text import DeadEnd, unmarked
 from askgraph.training.generation.writer import Draft, Writer
 
 # Each kind's recipe, and its share in parts per thousand.
@@ -84,9 +84,12 @@ class Generated:
     """The character ranges of the proper names in the question."""
 
 
-def generate(graph: EmbeddedGraph, count: int, seed: int) -> list[Generated]:
-    """`count` different questions, or fewer if the graph is too small to give that many."""
-    writer = Writer(graph, seed)
+def generate(graph: EmbeddedGraph, count: int, seed: int, noisy: bool = True) -> list[Generated]:
+    """`count` different questions, or fewer if the graph is too small to give that many.
+
+    `noisy` adds the slips of real typing, which models must learn to bear.
+    """
+    writer = Writer(graph, seed, noisy)
     shares = {kind: share for kind, (_, share) in KINDS.items()}
     questions: dict[str, Generated] = {}
     while shares and len(questions) < count:
@@ -96,7 +99,8 @@ def generate(graph: EmbeddedGraph, count: int, seed: int) -> list[Generated]:
                 text, query = KINDS[kind][0](writer)
             except DeadEnd:
                 continue
-            question, names = typed(" ".join(text.split()), writer.dice)
+            text = " ".join(text.split())
+            question, names = unmarked(typed(text, writer.dice) if noisy else tidy(text))
             if (key := question.lower().rstrip("?. ")) not in questions:
                 questions[key] = Generated(question, query, kind, names)
                 break

@@ -39,7 +39,8 @@ class Class(NamedTuple):
 
 
 class Lexicon:
-    def __init__(self, sampler: Sampler) -> None:
+    def __init__(self, sampler: Sampler, noisy: bool) -> None:
+        self._noisy = noisy
         self._sampler, self._dice, self._graph = sampler, sampler.dice, sampler.graph
         self._listed = {
             key.lower(): nouns for keys, nouns in words("classes").items() for key in keys.split()
@@ -98,7 +99,7 @@ class Lexicon:
         if is_common_noun:
             return name
         article = "the " * bool(_TAKES_ARTICLE.search(name) and not name.startswith("The "))
-        text = marked(misspelt(name, dice) if dice.chance(0.05) else name)
+        text = marked(misspelt(name, dice) if dice.chance(0.05) and self._noisy else name)
         if self.sorts(node) & _TITLED and dice.chance(0.1):
             return f'"{text}"'
         return article + text if dice.chance(0.8) else text

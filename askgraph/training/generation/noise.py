@@ -1,9 +1,9 @@
-"""Turns a composed question into what a person would type, and finds its names."""
+"""Turns a composed question into what a person would type."""
 
 import re
 from string import ascii_lowercase
 
-from askgraph.training.generation.text import CLOSE, MARKED, OPEN, Dice
+from askgraph.training.generation.text import CLOSE, OPEN, Dice
 
 _QUESTION_WORD = re.compile(
     r"(\w+ )?(wh(o|om|at|ich|en|ere|ose|y)|how)\b|(is|are|was|were|do|does|did|has|have|can)\b"
@@ -50,8 +50,14 @@ def _ungrammatical(text: str) -> str:
     return _AFTER_DID.sub(lambda match: match[1] + _PAST[match[2]], text)
 
 
-def typed(text: str, dice: Dice) -> tuple[str, tuple[tuple[int, int], ...]]:
-    """The question with its surface noise, and the character ranges of its marked names."""
+def tidy(text: str) -> str:
+    """The question as a careful person would type it."""
+    text = _tidied(text)
+    return text[0].upper() + text[1:] + "?" * bool(_QUESTION_WORD.match(text))
+
+
+def typed(text: str, dice: Dice) -> str:
+    """The question as a hasty person might."""
     text = _tidied(text)
     is_question = _QUESTION_WORD.match(text) is not None
     if dice.chance(0.15):
@@ -71,8 +77,4 @@ def typed(text: str, dice: Dice) -> tuple[str, tuple[tuple[int, int], ...]]:
         text = text.upper()
     elif case < 0.93:
         text = text[0].upper() + text[1:]
-    names = tuple(
-        (name.start() - 2 * number, name.end() - 2 * number - 2)
-        for number, name in enumerate(MARKED.finditer(text))
-    )
-    return MARKED.sub(r"\1", text), names
+    return text

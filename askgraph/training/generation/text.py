@@ -27,6 +27,15 @@ def marked(name: str) -> str:
     return OPEN + name + CLOSE
 
 
+def unmarked(text: str) -> tuple[str, tuple[tuple[int, int], ...]]:
+    """The plain text, and the character ranges of its marked names."""
+    names = tuple(
+        (name.start() - 2 * number, name.end() - 2 * number - 2)
+        for number, name in enumerate(MARKED.finditer(text))
+    )
+    return MARKED.sub(r"\1", text), names
+
+
 def is_name(text: str) -> bool:
     return _JUST_A_NAME.fullmatch(text) is not None
 

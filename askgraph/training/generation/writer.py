@@ -23,10 +23,10 @@ class Draft(NamedTuple):
 
 
 class Writer:
-    def __init__(self, graph: EmbeddedGraph, seed: int) -> None:
+    def __init__(self, graph: EmbeddedGraph, seed: int, noisy: bool) -> None:
         self.graph, self.dice = graph, Dice(seed)
         self.sampler = Sampler(graph, self.dice)
-        self.lexicon = Lexicon(self.sampler)
+        self.lexicon = Lexicon(self.sampler, noisy)
         self.say, self.term, self.name = self.dice.say, self.sampler.term, self.lexicon.name
         self._book = cache(_merged_entries)
 
