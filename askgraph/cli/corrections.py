@@ -64,17 +64,16 @@ def corrections() -> None:
 
 @corrections.command("list")
 @click.option("--graph", metavar="NAME", help="Only this graph's. Default: all.")
-@click.option("--all", "with_undone", is_flag=True, help="Include those that were undone.")
+@click.option("--all", "with_all", is_flag=True, help="Include the undone and the pending.")
 @db_option
 @json_option
-def list_corrections(graph: str | None, with_undone: bool, db: Path | None, as_json: bool) -> None:
+def list_corrections(graph: str | None, with_all: bool, db: Path | None, as_json: bool) -> None:
     """Show the corrections, oldest first."""
     from askgraph.feedback.store import FeedbackStore
 
     store = FeedbackStore(db)
-    found = [
-        c for c in store.corrections(graph and graph.lower()) if with_undone or c.state != "undone"
-    ]
+    held = store.corrections(graph and graph.lower())
+    found = [c for c in held if with_all or c.state in ("active", "off")]
     conflicts = {name: store.conflicts(name) for name in {c.graph for c in found}}
     rows = [("ID", "Graph", "Verdict", "State", "Author", "Question", "Conflicts with")]
     for c in found:
@@ -97,6 +96,8 @@ def list_corrections(graph: str | None, with_undone: bool, db: Path | None, as_j
         say_table(rows)
     elif not as_json:
         say(f"There are no corrections in {store.path}.")
+    if not (with_all or as_json) and (pending := sum(c.state == "pending" for c in held)):
+        say(f"Visitors' corrections that await approval: {pending}. --all lists them.")
 
 
 @corrections.command()
@@ -117,7 +118,7 @@ def undo(number: int, db: Path | None, author: str) -> None:
 @db_option
 @_author_option
 def restore(number: int, db: Path | None, author: str) -> None:
-    """Bring back a correction that was undone or switched off."""
+    """Bring back a correction that was undone or switched off, or approve a pending one."""
     from askgraph.feedback.store import FeedbackStore
 
     say(f"Restored correction {number}: {FeedbackStore(db).restore(number, author).question}")

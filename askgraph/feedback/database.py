@@ -16,7 +16,7 @@ from askgraph.errors import AskgraphError
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
-VERSION = 1
+VERSION = 2
 _APPLICATION_ID = int.from_bytes(b"askg")
 _PATIENCE_SECONDS = 60
 

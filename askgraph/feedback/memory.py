@@ -24,7 +24,7 @@ from askgraph.graphs.spelling import name_key
 LEAST_SHARED = 0.5
 """The share of a wording's key stems that a paraphrase must keep."""
 _SUMMARIES = """
-SELECT id, verdict, state, confirms, question_key, wording_key, query_key, names, phrases
+SELECT id, verdict, state, visitor, confirms, question_key, wording_key, query_key, names, phrases
 FROM corrections LEFT JOIN templates ON correction = id WHERE graph = ? AND id IN (
     SELECT correction FROM history WHERE id > ?
 ) ORDER BY id
@@ -57,6 +57,8 @@ class Choice(NamedTuple):
 
 class _Summary(NamedTuple):
     is_active: bool
+    pending_for: int | None
+    """The one visitor to whom it applies, while it awaits approval."""
     confirms: int | None
     question: str
     settles: bool
@@ -97,8 +99,9 @@ class _Index:
         number, is_new = row["id"], row["id"] not in self.summaries
         has_template = row["wording_key"] is not None
         settles = has_template or row["verdict"] == "unanswerable"
+        pending_for = row["visitor"] if row["state"] == "pending" else None
         self.summaries[number] = _Summary(
-            row["state"] == "active", row["confirms"], row["question_key"], settles
+            row["state"] == "active", pending_for, row["confirms"], row["question_key"], settles
         )
         if is_new:
             self.by_question[row["question_key"]].append(number)
@@ -160,6 +163,8 @@ class Recall:
         self._index, self._store, self._ignoring = index, store, ignoring
         self.root = index.root
         self.is_empty = not index.summaries
+        self.visitor: int | None = None
+        """Whose pending corrections are in force too."""
 
     def correction(self, number: int) -> Correction:
         if number not in self._index.corrections:
@@ -170,7 +175,9 @@ class Recall:
         """A confirmation falls with the correction whose answer it confirmed."""
         while number is not None:
             summary = self._index.summaries.get(number)
-            if summary is None or not summary.is_active or number == self._ignoring:
+            if summary is None or number == self._ignoring:
+                return False
+            if not (summary.is_active or self.visitor and summary.pending_for == self.visitor):
                 return False
             number = summary.confirms
         return True

@@ -56,3 +56,18 @@ def create_tables(db: Database) -> None:
         pk=("item", "annotator"),
         foreign_keys=[("item", "queue", "id")],
     )
+
+
+@migrations()
+def add_visitors(db: Database) -> None:
+    db.table("visitors").create(
+        {"id": int, "name": str, "token_hash": str, "joined": str, "removed": str},
+        pk="id",
+        not_null=["name", "token_hash", "joined"],
+    ).create_index(["token_hash"], unique=True)
+    for table in ("corrections", "asked"):
+        db.execute(f"ALTER TABLE {table} ADD COLUMN visitor INTEGER REFERENCES visitors (id)")
+        db.table(table).create_index(["visitor"])
+    db.execute("ALTER TABLE queue ADD COLUMN is_private INTEGER NOT NULL DEFAULT 0")
+    # Only what came from the log of asked questions has a priority.
+    db.execute("UPDATE queue SET is_private = priority > 0")

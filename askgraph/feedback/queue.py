@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sqlite3
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -11,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from askgraph.errors import AskgraphError
 from askgraph.feedback.keys import check_question, question_key
 from askgraph.feedback.records import Correction, now
-from askgraph.feedback.store import FeedbackStore, insert, set_state
+from askgraph.feedback.store import FeedbackStore
 
 if TYPE_CHECKING:
     from sqlite_utils import Database
@@ -40,7 +41,7 @@ SELECT question, sum(weight) AS priority FROM (
 # One's own question comes first, then what was sent back to one, and what one skipped comes last.
 _NEXT = """
 SELECT queue.* FROM queue LEFT JOIN skips ON item = id AND skips.annotator = :annotator
-WHERE graph = :graph AND (
+WHERE graph = :graph AND is_private <= :sees_private AND (
     state = 'open'
     OR state IN ('claimed', 'returned') AND (queue.annotator = :annotator OR changed < :lapsed)
 )
@@ -72,10 +73,14 @@ class Progress(NamedTuple):
 
 
 class Queue:
-    """One graph's queue. Each method is one transaction, so any number of people may share it."""
+    """One graph's queue. Each method is one transaction, so any number of people may share it.
+
+    What people asked is private: a `VisitorStore`'s queue lacks it unless it was shared.
+    """
 
     def __init__(self, store: FeedbackStore, graph: str) -> None:
-        self._file, self.graph = store.file, graph
+        self._store, self._file, self.graph = store, store.file, graph
+        self._sees_private = store.visitor is None
 
     def add(self, questions: Iterable[str]) -> int:
         """Queue the questions that are not there yet, in order, and say how many those were."""
@@ -86,25 +91,26 @@ class Queue:
             except AskgraphError as error:
                 raise AskgraphError(f"Question {number}: {error}") from error
         with self._file.writing() as db:
-            return sum(self._add(db, question, 0) for question in questions)
+            return sum(self._add(db, question, 0, False) for question in questions)
 
-    def add_doubtful(self) -> int:
+    def add_doubtful(self, is_private: bool = True) -> int:
         """Queue what was marked wrong or not answered surely, the most often asked first."""
         with self._file.writing() as db:
             rows = db.execute(_DOUBTFUL, {"graph": self.graph}).fetchall()
-            return sum(self._add(db, question, priority) for question, priority in rows)
+            return sum(self._add(db, question, priority, is_private) for question, priority in rows)
 
-    def _add(self, db: Database, question: str, priority: float) -> bool:
+    def _add(self, db: Database, question: str, priority: float, is_private: bool) -> bool:
         place = [self.graph, question_key(question)]
         is_new = not db.execute(
-            "UPDATE queue SET priority = max(priority, ?) WHERE graph = ? AND question_key = ?",
-            [priority, *place],
+            "UPDATE queue SET priority = max(priority, ?), is_private = min(is_private, ?)"
+            " WHERE graph = ? AND question_key = ?",
+            [priority, is_private, *place],
         ).rowcount
         if is_new:
             db.table("queue").insert(
                 {"graph": self.graph, "question": question, "question_key": place[1]}
                 | {"priority": priority, "state": "open", "annotator": "", "changed": now()}
-                | {"reviewer": "", "note": ""}
+                | {"reviewer": "", "note": "", "is_private": is_private}
             )
         return is_new
 
@@ -118,7 +124,7 @@ class Queue:
         lapsed = (datetime.now(UTC) - CLAIM_LASTS).isoformat(timespec="microseconds")
         with self._file.writing() as db:
             values = {"graph": self.graph, "annotator": annotator, "lapsed": lapsed}
-            row = next(db.query(_NEXT, values), None)
+            row = next(db.query(_NEXT, values | {"sees_private": self._sees_private}), None)
             return (
                 self._update(db, row["id"], state="claimed", annotator=annotator) if row else None
             )
@@ -127,7 +133,7 @@ class Queue:
         """Save a decision that a `Teacher` drafted, and close the item, in one step."""
         with self._file.writing() as db:
             self._expect(db, item, "claimed")
-            saved = insert(db, correction)
+            saved = self._store.insert(db, correction)
             self._update(db, item.id, state="done", correction=saved.id)
             return saved
 
@@ -155,7 +161,7 @@ class Queue:
                 return None
             item_id, correction_id, _ = latest
             if correction_id is not None:
-                set_state(db, correction_id, "undone", annotator)
+                self._store.set_state(db, correction_id, "undone", annotator)
             db.table("skips").delete_where("item = ? AND annotator = ?", [item_id, annotator])
             db.execute(
                 "UPDATE queue SET state = 'open' WHERE graph = ? AND state = 'claimed'"
@@ -166,12 +172,20 @@ class Queue:
 
     def items(self, *states: ItemState) -> list[Item]:
         """The items in these states, or all. Those that are "done" await review."""
-        rows = self._file.rows("SELECT * FROM queue WHERE graph = ? ORDER BY id", self.graph)
-        return [_item(row) for row in rows if not states or row["state"] in states]
+        rows = self._file.rows(
+            "SELECT * FROM queue WHERE graph = ?1 AND is_private <= ?2"
+            " AND (?3 = '' OR instr(?3, state)) ORDER BY id",
+            *(self.graph, self._sees_private, " ".join(states)),
+        )
+        return [_item(row) for row in rows]
 
     def accept(self, item: Item, reviewer: str) -> None:
+        """Close the item. That approves a visitor's decision."""
         with self._file.writing() as db:
             self._expect(db, item, "done")
+            assert item.correction is not None
+            if db.table("corrections").get(item.correction)["state"] == "pending":
+                self._store.set_state(db, item.correction, "active", reviewer)
             self._update(db, item.id, state="accepted", reviewer=reviewer, note="")
 
     def send_back(self, item: Item, reviewer: str, note: str = "") -> None:
@@ -179,15 +193,21 @@ class Queue:
         with self._file.writing() as db:
             self._expect(db, item, "done")
             assert item.correction is not None
-            set_state(db, item.correction, "undone", reviewer)
+            self._store.set_state(db, item.correction, "undone", reviewer)
             db.table("skips").delete_where("item = ?", [item.id])
             self._update(db, item.id, state="returned", reviewer=reviewer, note=note)
 
     def progress(self) -> Progress:
-        items = self.items()
-        done = [item.annotator for item in items if item.state in ("done", "accepted")]
-        accepted = sum(item.state == "accepted" for item in items)
-        return Progress(len(items), len(done), accepted, {n: done.count(n) for n in set(done)})
+        states, done = Counter[str](), Counter[str]()
+        for state, annotator, count in self._file.rows(
+            "SELECT state, annotator, count(*) FROM queue WHERE graph = ? AND is_private <= ?"
+            " GROUP BY 1, 2",
+            *(self.graph, self._sees_private),
+        ):
+            states[state] += count
+            if state in ("done", "accepted"):
+                done[annotator] += count
+        return Progress(states.total(), done.total(), states["accepted"], dict(done))
 
     def _expect(self, db: Database, item: Item, state: ItemState) -> None:
         held = _item(db.table("queue").get(item.id))

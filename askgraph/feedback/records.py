@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple
 from askgraph.feedback.template import Template
 
 Verdict = Literal["fixed", "confirmed", "rejected", "unanswerable"]
-State = Literal["active", "off", "undone"]
+State = Literal["active", "off", "undone", "pending"]
+"""A pending correction awaits the host's approval, and applies only to its visitor till then."""
 
 
 def now() -> str:
@@ -42,6 +43,8 @@ class Correction:
     created: str = field(default_factory=now)
     id: int = 0
     """0 until it is saved."""
+    visitor: int | None = None
+    """Who made it, if that was a visitor of a shared app."""
 
 
 class Event(NamedTuple):
@@ -49,7 +52,7 @@ class Event(NamedTuple):
 
     correction: int
     action: str
-    """A verdict, "switched off", "restored", "undone" or "derived again"."""
+    """A verdict, "switched off", "restored", "undone", "approved" or "derived again"."""
     author: str
     at: str
 

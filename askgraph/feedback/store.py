@@ -2,39 +2,36 @@
 
 from __future__ import annotations
 
-import json
-import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from askgraph import settings
 from askgraph.errors import AskgraphError
+from askgraph.feedback import rows
 from askgraph.feedback.database import FeedbackFile
 from askgraph.feedback.keys import question_key
-from askgraph.feedback.records import (
-    Correction,
-    Event,
-    Mark,
-    State,
-    TemplateEntry,
-    now,
-)
-from askgraph.feedback.template import Hole, Name, Phrase, Slot, Template
+from askgraph.feedback.records import Correction, Event, State, TemplateEntry
+from askgraph.feedback.template import Template
 
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
 _JOINED = "corrections LEFT JOIN templates ON correction = id"
-_ACTIONS = {"active": "restored", "off": "switched off", "undone": "undone"}
 _MOST_CONFLICTS = 10
 
 
 class FeedbackStore:
     """Holds no connection, so one store serves every thread. The first write makes the file."""
+
+    visitor: int | None = None
+    """Set in a `VisitorStore`, which sees and may do less."""
+    _visible = "1"
+    _applied = "state = 'active'"
+    """Conditions on `corrections`: what this store shows, and what shapes its user's answers."""
 
     def __init__(self, path: Path | str | None = None) -> None:
         self.file = FeedbackFile(Path(path) if path else settings.feedback_db())
@@ -48,7 +45,15 @@ class FeedbackStore:
     def add(self, correction: Correction) -> Correction:
         """Save a correction, and return it with its id once it is safely on disk."""
         with self.file.writing() as db:
-            return insert(db, correction)
+            return self.insert(db, correction)
+
+    def insert(self, db: Database, correction: Correction) -> Correction:
+        """`add`, inside the caller's transaction."""
+        return rows.insert(db, correction)
+
+    def set_state(self, db: Database, correction_id: int, state: State, author: str) -> None:
+        """Change a correction's state inside the caller's transaction."""
+        rows.set_state(db, correction_id, state, author)
 
     def add_missing(self, corrections: Sequence[Correction]) -> list[Correction]:
         """Save, all or none, those that the file does not hold yet."""
@@ -62,12 +67,12 @@ class FeedbackStore:
                 if identity not in held:
                     held[identity] = db.table("corrections").count_where(
                         "graph = ? AND question_key = ? AND verdict = ? AND sparql = ?"
-                        " AND state != 'undone'",
+                        " AND state IN ('active', 'off')",
                         identity,
                     )
                 held[identity] -= 1
                 if held[identity] < 0:
-                    added.append(insert(db, correction))
+                    added.append(self.insert(db, correction))
             return added
 
     def get(self, correction_id: int) -> Correction:
@@ -81,9 +86,11 @@ class FeedbackStore:
         return self.where("graph = coalesce(?, graph)", graph)
 
     def where(self, condition: str, *values: object) -> list[Correction]:
-        rows = self.file.rows(f"SELECT * FROM {_JOINED} WHERE {condition} ORDER BY id", *values)
+        found = self.file.rows(
+            f"SELECT * FROM {_JOINED} WHERE {self._visible} AND ({condition}) ORDER BY id", *values
+        )
         try:
-            return [_correction(row) for row in rows]
+            return [rows.read_correction(row) for row in found]
         except (ValueError, TypeError) as error:
             raise self.file.damaged(f"a correction cannot be read: {error}") from error
 
@@ -91,7 +98,7 @@ class FeedbackStore:
         """Newest first, those switched off included. `search` looks in text, query and author."""
         uses = self._counts("SELECT answered_by, count(*) FROM asked GROUP BY 1")
         confirmations = self._counts(
-            "SELECT confirms, count(*) FROM corrections WHERE state = 'active' GROUP BY 1"
+            f"SELECT confirms, count(*) FROM corrections WHERE {self._applied} GROUP BY 1"
         )
         conflicts = self.conflicts(graph)
         words = search.casefold().split()
@@ -99,7 +106,9 @@ class FeedbackStore:
             TemplateEntry(
                 c, template, uses.get(c.id, 0), confirmations.get(c.id, 0), conflicts.get(c.id, ())
             )
-            for c in reversed(self.where("graph = ? AND state != 'undone'", graph))
+            for c in reversed(
+                self.where(f"graph = ? AND ({self._applied} OR state = 'off')", graph)
+            )
             if (template := c.template)
             and all(word in f"{c.question} {c.sparql} {c.author}".casefold() for word in words)
         ]
@@ -109,18 +118,18 @@ class FeedbackStore:
 
     def conflicts(self, graph: str) -> dict[int, tuple[int, ...]]:
         """For each active template that others disagree with, the newest of each opinion."""
-        rows = self.file.rows(
+        templates = self.file.rows(
             "SELECT id, question_key, sparql, wording_key, query_key FROM corrections"
-            " JOIN templates ON correction = id WHERE graph = ? AND state = 'active'"
+            f" JOIN templates ON correction = id WHERE graph = ? AND {self._applied}"
             " ORDER BY id DESC",
             graph,
         )
         found: dict[int, set[int]] = defaultdict(set)
         for subject, query in (("question_key", "sparql"), ("wording_key", "query_key")):
             newest: dict[str, dict[str, int]] = defaultdict(dict)
-            for row in rows:
+            for row in templates:
                 newest[row[subject]].setdefault(row[query], row["id"])
-            for row in rows:
+            for row in templates:
                 rivals = islice(newest[row[subject]].items(), _MOST_CONFLICTS)
                 found[row["id"]].update(number for other, number in rivals if other != row[query])
         return {number: tuple(sorted(others)) for number, others in found.items() if others}
@@ -128,7 +137,7 @@ class FeedbackStore:
     def disagreeing(self, graph: str, template: Template) -> list[Correction]:
         """The active corrections that read this template's wording or question another way."""
         return self.where(
-            "graph = ? AND state = 'active' AND wording IS NOT NULL"
+            f"graph = ? AND {self._applied} AND wording IS NOT NULL"
             " AND (wording_key = ? AND query_key != ? OR question_key = ? AND sparql != ?)",
             *(graph, template.wording_key, template.query_key),
             *(question_key(template.question), template.sparql),
@@ -137,13 +146,13 @@ class FeedbackStore:
     def history(self, correction_id: int) -> list[Event]:
         """All that was done about this correction's question, edits included, oldest first."""
         correction = self.get(correction_id)
-        rows = self.file.rows(
+        events = self.file.rows(
             "SELECT correction, action, history.author, at FROM history JOIN corrections"
-            " ON corrections.id = correction WHERE graph = ? AND question_key = ? OR confirms = ?"
-            " ORDER BY history.id",
+            f" ON corrections.id = correction WHERE {self._visible}"
+            " AND (graph = ? AND question_key = ? OR confirms = ?) ORDER BY history.id",
             *(correction.graph, question_key(correction.question), correction_id),
         )
-        return [Event(*row) for row in rows]
+        return [Event(*row) for row in events]
 
     def undo(self, correction_id: int, author: str = "") -> Correction:
         """Take a correction back. Its row stays, so `restore` can bring it back."""
@@ -160,108 +169,11 @@ class FeedbackStore:
         correction = self.get(correction_id)
         if correction.state != state:
             with self.file.writing() as db:
-                set_state(db, correction_id, state, author)
+                self.set_state(db, correction_id, state, author)
         return replace(correction, state=state)
 
     def replace_templates(self, derived: Iterable[tuple[int, Template]]) -> None:
         with self.file.writing() as db:
             for correction_id, template in derived:
-                _save_template(db, correction_id, template)
-                _record(db, correction_id, "derived again", "")
-
-
-def insert(db: Database, correction: Correction) -> Correction:
-    """Add a correction inside the caller's transaction."""
-    answers = correction.answers
-    table = db.table("corrections").insert(
-        {
-            "graph": correction.graph,
-            "question": correction.question,
-            "verdict": correction.verdict,
-            "sparql": correction.sparql,
-            "answers": None if answers is None else json.dumps(answers),
-            "marks": _to_json(correction.marks),
-            "confirms": correction.confirms,
-            "author": correction.author,
-            "created": correction.created,
-            "state": correction.state,
-            "question_key": question_key(correction.question),
-        }
-    )
-    assert isinstance(table.last_pk, int)
-    if correction.template:
-        _save_template(db, table.last_pk, correction.template)
-    _record(db, table.last_pk, correction.verdict, correction.author)
-    return replace(correction, id=table.last_pk)
-
-
-def set_state(db: Database, correction_id: int, state: State, author: str) -> None:
-    """Change a correction's state inside the caller's transaction."""
-    db.table("corrections").update(correction_id, {"state": state})
-    _record(db, correction_id, _ACTIONS[state], author)
-    if state == "undone":  # Its question needs an answer again.
-        db.execute(
-            "UPDATE queue SET state = 'open', correction = NULL WHERE correction = ?",
-            [correction_id],
-        )
-
-
-def _record(db: Database, correction_id: int, action: str, author: str) -> None:
-    db.table("history").insert(Event(correction_id, action, author, now())._asdict())
-
-
-def _save_template(db: Database, correction_id: int, template: Template) -> None:
-    db.table("templates").insert(
-        {
-            "correction": correction_id,
-            "wording": template.wording,
-            "pattern": template.pattern,
-            "slots": _to_json(template.slots),
-            "holes": _to_json(template.holes),
-            "names": _to_json(template.names),
-            "phrases": _to_json(template.phrases),
-            "wording_key": template.wording_key,
-            "query_key": template.query_key,
-        },
-        replace=True,
-    )
-
-
-def _to_json(values: Iterable[Mark | Slot | Hole | Name | Phrase]) -> str:
-    return json.dumps([value._asdict() for value in values], ensure_ascii=False)
-
-
-def _from_json(kind: type[Any], text: str) -> tuple[Any, ...]:
-    if text == "[]":
-        return ()
-    return tuple(
-        kind(**{name: tuple(v) if isinstance(v, list) else v for name, v in fields.items()})
-        for fields in json.loads(text)
-    )
-
-
-def _correction(row: sqlite3.Row) -> Correction:
-    template = None
-    if row["wording"] is not None:
-        template = Template(
-            row["question"],
-            row["sparql"],
-            _from_json(Slot, row["slots"]),
-            _from_json(Hole, row["holes"]),
-            _from_json(Name, row["names"]),
-            _from_json(Phrase, row["phrases"]),
-        )
-    return Correction(
-        graph=row["graph"],
-        question=row["question"],
-        verdict=row["verdict"],
-        sparql=row["sparql"],
-        author=row["author"],
-        answers=None if row["answers"] is None else tuple(json.loads(row["answers"])),
-        marks=_from_json(Mark, row["marks"]),
-        confirms=row["confirms"],
-        template=template,
-        state=row["state"],
-        created=row["created"],
-        id=row["id"],
-    )
+                rows.save_template(db, correction_id, template)
+                rows.record(db, correction_id, "derived again", "")

@@ -15,7 +15,7 @@ from askgraph.feedback.memory import Memory
 from askgraph.feedback.migrations import migrations
 from askgraph.feedback.queue import Queue
 from askgraph.feedback.records import Correction
-from askgraph.feedback.store import FeedbackStore, insert
+from askgraph.feedback.store import FeedbackStore
 from askgraph.feedback.template import Hole, Slot, Template
 
 FIXTURES = Path(__file__).parent.parent / "fixtures" / "feedback"
@@ -145,7 +145,7 @@ def write_until_killed(path, pipe):
     with store.file.writing() as db:
         db.execute("PRAGMA cache_size = 1")  # So that the unfinished write reaches the file.
         for number in range(100):
-            insert(db, fix(f"unacknowledged{number}"))
+            store.insert(db, fix(f"unacknowledged{number}"))
         pipe.send("in mid-write")
         pipe.recv()
 

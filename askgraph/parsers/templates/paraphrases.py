@@ -75,13 +75,14 @@ def _match(filling: _Filling) -> Match:
 def _similar_wordings(fillers: Fillers, recall: Recall) -> Iterator[tuple[Wording, list[Choice]]]:
     asked = set(stems(filter(None, fillers.keys)))
     shared = Counter(chain.from_iterable(map(recall.wordings_with, asked)))
-    nearest = nlargest(
-        4 * _MOST_WORDINGS,
+    # Cut only after the test of force, or what is undone or pending would crowd out the rest.
+    nearest = sorted(
         (
             (count / len(wording.key_stems), count, place, wording)
             for place, (wording, count) in enumerate(shared.items())
             if count >= LEAST_SHARED * len(wording.key_stems)
         ),
+        reverse=True,
     )
     in_force = ((w, found) for *_, w in nearest if (found := recall.templates(w, _MOST_QUERIES)))
     return islice(in_force, _MOST_WORDINGS)

@@ -1,6 +1,7 @@
 """Finds the templates whose wording a question repeats, with other values in the slots."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from math import prod
 from typing import get_args
 
@@ -19,10 +20,13 @@ _SURE, _POSSIBLE, _UNLIKELY = 0.99, 0.5, 0.15
 def same_wording(fillers: Fillers, recall: Recall) -> list[Match]:
     """Best first: a fit before a misfit, then the wording with more fixed words, then the newer."""
     found = []
-    for _, (wording, spans) in zip(
-        range(_MOST_PARSES), _parses(fillers, recall.root), strict=False
-    ):
-        for number, overrules in recall.templates(wording, _MOST_QUERIES):
+    in_force = (
+        (wording, spans, choices)
+        for wording, spans in _parses(fillers, recall.root)
+        if (choices := recall.templates(wording, _MOST_QUERIES))
+    )
+    for wording, spans, choices in islice(in_force, _MOST_PARSES):
+        for number, overrules in choices:
             correction = recall.correction(number)
             assert correction.template
             chosen = list(map(fillers.best, correction.template.slots, spans))
