@@ -3,6 +3,7 @@
 Oxigraph cannot cancel a query, and some queries abort the process that runs them.
 """
 
+import os
 import pickle
 import subprocess
 import sys
@@ -10,7 +11,7 @@ import tempfile
 import weakref
 from contextlib import suppress
 from pathlib import Path
-from threading import BoundedSemaphore, Event, Timer
+from threading import BoundedSemaphore, Event, Thread
 from typing import IO
 
 from askgraph import settings
@@ -20,6 +21,10 @@ from askgraph.graphs.embedded import STORE_FOLDER, EmbeddedGraph
 
 _WORKER = Path(__file__).with_name("sandbox_worker.py")
 _MOST_WORKERS = 4
+_MOST_SLOW = 2
+"""So that half of the workers are always about to be free for a quick query."""
+_SLOW_SECONDS = 1.0
+_LOWER_PRIORITY = 5
 _sandboxes: weakref.WeakKeyDictionary[Graph, "Sandbox"] = weakref.WeakKeyDictionary()
 
 
@@ -51,19 +56,23 @@ class Sandbox:
         self.store, self.seconds, self.megabytes = store, seconds, megabytes
         self._idle: list[_Worker] = []
         self._places = BoundedSemaphore(_MOST_WORKERS)
+        self._slow_places = BoundedSemaphore(_MOST_SLOW)
 
     def run(self, sparql: str, max_rows: int, seconds: float | None = None) -> Table:
         seconds = seconds or self.seconds
         with self._places:
             worker = self._take()
             try:
-                reply = worker.ask(sparql, max_rows + 1, seconds)
+                reply = worker.ask(sparql, max_rows + 1, seconds, self._slow_places)
             except (EOFError, OSError, pickle.UnpicklingError) as error:
-                raise AskgraphError(self._cause_of_death(worker, seconds)) from error
+                raise AskgraphError(self._cause_of_death(worker)) from error
             except BaseException:
                 worker.close()
                 raise
-            self._idle.append(worker)
+            if worker.why_stopped or worker.is_demoted:  # Only root may raise a priority again.
+                worker.close()
+            else:
+                self._idle.append(worker)
         if isinstance(reply, str):
             raise AskgraphError(f"The query failed: {reply}.")
         return Table(reply.columns, reply.rows[:max_rows], complete=len(reply.rows) <= max_rows)
@@ -75,11 +84,11 @@ class Sandbox:
             return worker
         return _Worker(self.store, self.megabytes)
 
-    def _cause_of_death(self, worker: "_Worker", seconds: float) -> str:
+    def _cause_of_death(self, worker: "_Worker") -> str:
         last_words = worker.last_words().lower()
         worker.close()
-        if worker.timed_out.is_set():
-            return f"The query was stopped after {seconds:g} seconds. Make it narrower."
+        if worker.why_stopped:
+            return worker.why_stopped
         if b"memory" in last_words or b"bad_alloc" in last_words:
             return f"The query was stopped at {self.megabytes:,} MB of memory. Make it narrower."
         return (
@@ -97,23 +106,40 @@ class _Worker:
             stdout=subprocess.PIPE,
             stderr=self._errors,
         )
-        self.timed_out = Event()
+        self.why_stopped, self.is_demoted = "", False
         self.close = weakref.finalize(self, _end, self.process, self._errors)
 
-    def ask(self, sparql: str, rows: int, seconds: float) -> Table | str:
+    def ask(self, sparql: str, rows: int, seconds: float, slow: BoundedSemaphore) -> Table | str:
         assert self.process.stdin and self.process.stdout
-        timer = Timer(seconds, self._time_out)
-        timer.start()
+        done = Event()
+        watch = Thread(target=self._watch, args=(done, seconds, slow), daemon=True)
+        watch.start()
         try:
             self.process.stdin.write(pickle.dumps((sparql, rows)))
             self.process.stdin.flush()
             reply = pickle.load(self.process.stdout)
         finally:
-            timer.cancel()
+            done.set()
+            watch.join()
         return reply if isinstance(reply, str) else Table(*reply)
 
-    def _time_out(self) -> None:
-        self.timed_out.set()
+    def _watch(self, done: Event, seconds: float, slow: BoundedSemaphore) -> None:
+        """A query that proves slow needs one of the `slow` places, and yields the processor."""
+        if done.wait(min(seconds, _SLOW_SECONDS)):
+            return
+        if not slow.acquire(blocking=False):
+            self._stop("The query is slow, and other slow ones are running. Try again shortly.")
+            return
+        self.is_demoted = True
+        if sys.platform != "win32":
+            with suppress(OSError):  # It has just crashed.
+                os.setpriority(os.PRIO_PROCESS, self.process.pid, _LOWER_PRIORITY)
+        if not done.wait(seconds - _SLOW_SECONDS):
+            self._stop(f"The query was stopped after {seconds:g} seconds. Make it narrower.")
+        slow.release()
+
+    def _stop(self, why: str) -> None:
+        self.why_stopped = why
         self.process.kill()
 
     def last_words(self) -> bytes:

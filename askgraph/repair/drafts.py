@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
 from itertools import chain, count, zip_longest
 
 import numpy as np
 from pyoxigraph import NamedNode
 
+from askgraph.caching import unlocked_property
 from askgraph.encoder import load_encoder
 from askgraph.errors import AskgraphError
 from askgraph.feedback.records import Correction, Mark, now
@@ -56,7 +56,7 @@ class Draft:
         self._entities: dict[str, list[Value]] = {}
         self._outcomes: dict[str, Result] = {}
 
-    @cached_property
+    @unlocked_property
     def query(self) -> Query | None:
         """What the edits change. Taught or typed SPARQL has one only if the search finds it too."""
         reading = self.result.reading
@@ -68,7 +68,7 @@ class Draft:
 
     # The choices.
 
-    @cached_property
+    @unlocked_property
     def other_readings(self) -> list[Reading]:
         return self._new(self._proposed)
 
@@ -98,7 +98,7 @@ class Draft:
             self._yielding[answer] = self._new(filter(None, by_turns))
         return self._yielding[answer]
 
-    @cached_property
+    @unlocked_property
     def spans(self) -> list[Range]:
         """The words that may be given an entity: those that have one, then likely names."""
         linked = self._link(self.pipeline.graph.view())
@@ -142,18 +142,18 @@ class Draft:
 
     # What saving would do.
 
-    @cached_property
+    @unlocked_property
     def preview(self) -> Preview:
         return Teacher(self.pipeline).preview(self._fix)
 
     def correction(self, author: str) -> Correction:
         return replace(self._fix, author=author, created=now())
 
-    @cached_property
+    @unlocked_property
     def _fix(self) -> Correction:
         return Teacher(self.pipeline).draft_fix(self.question, self.result.sparql, "", self.marks)
 
-    @cached_property
+    @unlocked_property
     def _proposed(self) -> list[Reading]:
         """A taught or typed query comes without rivals, so the search is asked for some."""
         if len(self.result.readings) > 1 and all(r.query for r in self.result.readings):

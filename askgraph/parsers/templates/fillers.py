@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 from pyoxigraph import NamedNode
 
+from askgraph.caching import unlocked_property
 from askgraph.feedback.keys import token_keys
 from askgraph.feedback.profiles import Profiles
 from askgraph.feedback.template import Slot, Template
@@ -93,7 +93,7 @@ class Fillers:
         is_capitalised = span[0] > 0 and all(token.text[0].isupper() for token in tokens)
         return self._is_quoted(*span) or is_capitalised or span in self.question.names
 
-    @cached_property
+    @unlocked_property
     def _profiles(self) -> Profiles:
         return Profiles(self._view, (link.term for ls in self._links.values() for link in ls))
 
