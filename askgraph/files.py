@@ -7,6 +7,7 @@ from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import IO, cast
 
 from askgraph.errors import AskgraphError
@@ -42,3 +43,11 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
 def open_text(path: Path) -> Iterator[IO[str]]:
     with open_bytes(path) as stream:
         yield io.TextIOWrapper(stream, encoding="utf-8")
+
+
+def write_whole(path: Path, text: str) -> None:
+    """A failure leaves the file as it was."""
+    with TemporaryDirectory(dir=path.parent) as folder:
+        draft = Path(folder, path.name)
+        draft.write_text(text, encoding="utf-8", newline="")
+        draft.replace(path)

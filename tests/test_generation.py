@@ -14,7 +14,7 @@ from askgraph.training.generation.generator import KINDS
 from askgraph.training.generation.grammar import agreeing, denied, inverted, plural
 from askgraph.training.generation.labels import label_phrases
 from askgraph.training.generation.noise import typed
-from askgraph.training.generation.text import Dice, marked
+from askgraph.training.generation.text import Dice, marked, unmarked
 
 COUNT = 3000
 
@@ -81,7 +81,7 @@ def test_name_ranges_hold_names(sample_graph, questions):
 def test_name_ranges_survive_noise():
     for seed in range(200):
         text = f"who is {marked('Johann Strauß')}'s rival in a {marked('Opera')} house"
-        question, names = typed(text, Dice(seed))
+        question, names = unmarked(typed(text, Dice(seed)))
         found = [question[start:end].casefold() for start, end in names]
         assert found == ["johann strauss", "opera"]
 

@@ -9,7 +9,17 @@ from typing import Any
 
 import click
 
-from askgraph.cli import ask, corrections, endpoints, evaluate, graphs, prepare, serve, train
+from askgraph.cli import (
+    ask,
+    corrections,
+    endpoints,
+    evaluate,
+    generate,
+    graphs,
+    prepare,
+    serve,
+    train,
+)
 from askgraph.cli.output import printable
 from askgraph.errors import AskgraphError
 
@@ -46,6 +56,7 @@ main.add_command(endpoints.doctor)
 main.add_command(corrections.corrections)
 main.add_command(corrections.teach)
 main.add_command(evaluate.evaluate)
+main.add_command(generate.generate)
 main.add_command(graphs.graphs)
 main.add_command(graphs.load)
 main.add_command(prepare.prepare)

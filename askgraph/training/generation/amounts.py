@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from askgraph.query.model import Operator
-from askgraph.training.generation.book import words
+from askgraph.training.generation.lists import words
 from askgraph.training.generation.text import Dice
 
 # Downward and upward; in each, the strict comparison and the loose one.

@@ -1,14 +1,16 @@
-"""Reads the phrase book (relations.txt) and the word lists (words.txt)."""
+"""Finds the wording of a relation in the phrase book, relations.txt."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cache
-from importlib.resources import files
+from itertools import product
 from typing import NamedTuple
 
-from askgraph.query.dialects import local_name
-
-Phrases = Mapping[str, tuple[str, ...]]
+from askgraph.graphs.base import Relation
+from askgraph.query.dialects import local_name, schema_name
+from askgraph.training.generation.labels import label_phrases
+from askgraph.training.generation.lists import Phrases, sections, words
+from askgraph.training.generation.text import expansions
 
 
 class Entry(NamedTuple):
@@ -25,18 +27,6 @@ class Entry(NamedTuple):
         )
 
 
-def _sections(name: str) -> Iterator[tuple[str, Phrases]]:
-    text = files(__package__).joinpath(name).read_text("utf-8")
-    for section in text.split("\n[")[1:]:
-        header, _, body = section.partition("]")
-        phrases: dict[str, tuple[str, ...]] = defaultdict(tuple)
-        for line in body.splitlines():
-            if line and not line.startswith("#"):
-                key, _, values = line.partition(":")
-                phrases[key] += tuple(value.strip() for value in values.split(";"))
-        yield header, dict(phrases)
-
-
 def book_key(iri: str) -> str:
     """Ignores namespace and case, so that dbo:birthPlace and ex:birth_place share an entry."""
     return "|".join(local_name(part).replace(" ", "").lower() for part in iri.split("|"))
@@ -45,7 +35,7 @@ def book_key(iri: str) -> str:
 @cache
 def _entries() -> Mapping[str, list[Entry]]:
     by_key = defaultdict(list)
-    for header, phrases in _sections("relations.txt"):
+    for header, phrases in sections("relations.txt"):
         header, _, objects = header.partition(">")
         keys, _, subjects = header.partition("<")
         entry = Entry(frozenset(subjects.split()), frozenset(objects.split()), phrases)
@@ -57,7 +47,39 @@ def _entries() -> Mapping[str, list[Entry]]:
 @cache
 def entries(relation: str) -> tuple[Entry, ...]:
     # A Wikidata predicate's local name is its id, whichever of wdt:, p: and ps: it has.
-    return tuple(_entries().get(book_key(relation), ()))
+    by_key = _entries()
+    return tuple(by_key.get(book_key(relation)) or by_key.get(_worded_alike(relation), ()))
+
+
+@cache
+def _keys_by_phrase() -> Mapping[str, str]:
+    """Only phrases that say which relation is meant: not "is in", nor the "style" of a genre."""
+    vague = set(words("verbs")["vague"])
+    found: list[tuple[int, int, int, str, str]] = []
+    for key, own in _entries().items():
+        for entry, role in product(own, ("noun", "verb")):
+            is_limited = entry.subjects or entry.objects
+            for place, template in enumerate(() if is_limited else entry.phrases.get(role, ())):
+                for phrase in expansions(template):
+                    is_plain = role == "verb" or place == 0 or " " in phrase
+                    if is_plain and set(phrase.split()) - vague:
+                        found.append(
+                            (place, -len(entry.phrases), len(found), f"{role} {phrase}", key)
+                        )
+    # Of two entries with one phrase, the fuller is the commoner relation.
+    return {phrase: key for *_, phrase, key in sorted(found, reverse=True)}
+
+
+def _worded_alike(relation: str) -> str:
+    """The key of the entry that has the wording of a graph's own name: `directed_by`."""
+    phrases = label_phrases(Relation(schema_name(relation)))
+    said = (
+        f"{role} {phrase}"
+        for role in ("noun", "verb")
+        for template in phrases.get(role, ())
+        for phrase in expansions(template)
+    )
+    return next(filter(None, map(_keys_by_phrase().get, said)), "")
 
 
 @cache
@@ -66,5 +88,11 @@ def has_phrases(relation: str, key: str) -> bool:
 
 
 @cache
-def words(section: str) -> Phrases:
-    return dict(_sections("words.txt"))[section]
+def merged_entries(relation: str, subject: frozenset[str], value: frozenset[str]) -> Phrases:
+    merged: dict[str, tuple[str, ...]] = {}
+    for entry in entries(relation):
+        if entry.fits(subject, value):
+            for key, phrases in entry.phrases.items():
+                # Limited entries come later in the book, and their wording is the more usual.
+                merged[key] = phrases + merged.get(key, ())
+    return merged

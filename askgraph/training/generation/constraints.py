@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from askgraph.query.model import Among, Follow, Has, IsA, Measure, NameMatches
-from askgraph.training.generation.book import entries, words
+from askgraph.training.generation.book import entries
 from askgraph.training.generation.grammar import counted, gapped, inverted, plural
 from askgraph.training.generation.groups import (
     Group,
@@ -13,6 +13,7 @@ from askgraph.training.generation.groups import (
     whole_class,
 )
 from askgraph.training.generation.hops import ask_along
+from askgraph.training.generation.lists import words
 from askgraph.training.generation.sampler import Edge, to_entity, to_value, with_phrases
 from askgraph.training.generation.text import require
 from askgraph.training.generation.writer import Draft, Writer
@@ -64,6 +65,7 @@ def two_relations(writer: Writer) -> Draft:
     require(
         entries(step.relation)[:1] != entries(edge.step.relation)[:1] or not entries(step.relation)
     )
+    require("|" not in step.relation + edge.step.relation)
     second = edge._replace(step=step)
     query = writer.hop(edge).then(writer.has(second.flipped()))
     writer.sampler.results(query)
@@ -215,6 +217,7 @@ def either(writer: Writer) -> Draft:
     fact = writer.sampler.onward(group.member, to_value)
     other = writer.sampler.along(fact.step).far
     require(other != fact.far and writer.term(fact.far) not in group.query.terms())
+    require(writer.lexicon.sorts(other) == writer.lexicon.sorts(fact.far))
     pair = writer.say("(either|||) A or B", A=writer.name(fact.far), B=writer.name(other))
     link, terms = writer.link(fact.flipped(), pair), (writer.term(fact.far), writer.term(other))
     if is_test:
@@ -231,7 +234,7 @@ def negation(writer: Writer) -> Draft:
     require(writer.term(fact.far) not in group.query.terms())
     query, link = group.query.then(writer.has(fact, negated=True)), writer.link(fact.flipped())
     writer.sampler.results(query)
-    if link.demonym and writer.dice.chance(0.5):
+    if link.demonym and writer.dice.oddly(0.5):
         return Draft(group.request(f"non-{link.demonym} {group.phrase()}"), query)
     failing = link.predicate(many=True, negated=True)
     if group.links and writer.dice.chance(0.3):

@@ -1,7 +1,8 @@
 """Mixes the kinds of question in fixed shares, as far as the graph can supply them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from askgraph.graphs.embedded import EmbeddedGraph
 from askgraph.query.model import Query
@@ -10,6 +11,7 @@ from askgraph.training.generation import (
     constraints,
     hops,
     measures,
+    sharing,
     statements,
     unanswerable,
 )
@@ -31,6 +33,8 @@ KINDS: dict[str, tuple[Callable[[Writer], Draft], int]] = {
     "two-hops": (hops.two_hops, 70),
     "two-hop-count": (hops.two_hop_count, 6),
     "three-hops": (hops.three_hops, 12),
+    "same": (sharing.same, 14),
+    "same-hop": (sharing.same_hop, 6),
     "class-list": (hops.class_list, 8),
     "conjunction": (constraints.conjunction, 40),
     "both": (constraints.both, 10),
@@ -70,6 +74,8 @@ KINDS: dict[str, tuple[Callable[[Writer], Draft], int]] = {
     "unknown": (unanswerable.unknown, 18),
     "chat": (unanswerable.chat, 14),
 }
+ANSWERABLE = tuple(kind for kind in KINDS if kind not in ("absent", "unknown", "chat"))
+_REWORDED = 0.25
 # A kind that fails this often in a row is taken to be beyond the graph, or used up.
 _PATIENCE = 600
 
@@ -84,15 +90,20 @@ class Generated:
     """The character ranges of the proper names in the question."""
 
 
-def generate(graph: EmbeddedGraph, count: int, seed: int, noisy: bool = True) -> list[Generated]:
+def generate(
+    graph: EmbeddedGraph, count: int, seed: int, noisy: bool = True, paraphrased: bool = True
+) -> list[Generated]:
     """`count` different questions, or fewer if the graph is too small to give that many.
 
-    `noisy` adds the slips of real typing, which models must learn to bear.
+    `noisy` adds slips, nicknames and far-fetched wording, which models must learn to bear.
+    Unless `paraphrased`, each relation is worded by its label alone.
     """
-    writer = Writer(graph, seed, noisy)
-    shares = {kind: share for kind, (_, share) in KINDS.items()}
-    questions: dict[str, Generated] = {}
-    while shares and len(questions) < count:
+    return list(islice(questions(Writer(graph, seed, noisy, paraphrased), KINDS), count))
+
+
+def questions(writer: Writer, kinds: Iterable[str]) -> Iterator[Generated]:
+    shares, seen = {kind: KINDS[kind][1] for kind in kinds}, set[str]()
+    while shares:
         (kind,) = writer.dice.choices(list(shares), list(shares.values()))
         for _ in range(_PATIENCE):
             try:
@@ -100,10 +111,15 @@ def generate(graph: EmbeddedGraph, count: int, seed: int, noisy: bool = True) ->
             except DeadEnd:
                 continue
             text = " ".join(text.split())
-            question, names = unmarked(typed(text, writer.dice) if noisy else tidy(text))
-            if (key := question.lower().rstrip("?. ")) not in questions:
-                questions[key] = Generated(question, query, kind, names)
+            if query and writer.dice.chance(_REWORDED):
+                others = writer.reworded(text, [step.relation for step in query.steps()])
+                text = writer.dice.favour(others or [text])
+            question, names = unmarked(
+                tidy(text) if writer.dice.is_plain else typed(text, writer.dice)
+            )
+            if (key := question.lower().rstrip("?. ")) not in seen:
+                seen.add(key)
+                yield Generated(question, query, kind, names)
                 break
         else:
             del shares[kind]
-    return list(questions.values())

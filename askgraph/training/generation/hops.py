@@ -26,13 +26,13 @@ def ask_along(
 
 def one_hop(writer: Writer) -> Draft:
     edge = writer.sampler.edge()
-    query, link = (writer.hop(edge), writer.link(edge, by_label=writer.dice.chance(_BY_LABEL)))
+    query, link = (writer.hop(edge), writer.link(edge, by_label=writer.dice.oddly(_BY_LABEL)))
     return Draft(link.question(writer.sounds_plural(query)), query)
 
 
 def keywords(writer: Writer) -> Draft:
     edge = writer.sampler.edge()
-    query, link = (writer.hop(edge), writer.link(edge, by_label=writer.dice.chance(_BY_LABEL)))
+    query, link = (writer.hop(edge), writer.link(edge, by_label=writer.dice.oddly(_BY_LABEL)))
     noun = counted(link.one("nouns"), writer.sounds_plural(query) and link.to_people)
     text = writer.say(
         "(X N|X N|X N|N X|N of X|N of X|X's N|X, N)", X=without_article(link.x), N=noun
@@ -66,17 +66,17 @@ def _embellished(writer: Writer, edge: Edge) -> str:
     noun, roles = lexicon.class_word(node)[1], with_phrases("role")
     if lexicon.is_person(node) and writer.sampler.can_take(node, roles):
         noun = lexicon.common_noun(writer.sampler.onward(node, roles).far)
-    require(noun != "person")
-    if dice.chance(0.2):
+    require(noun != "person" and not (dice.is_plain and noun in name.lower()))
+    if dice.oddly(0.2):
         term = writer.term(node)
         about = writer.graph.view().captions([term])[term].description
         require(0 < len(about.split()) < 7 and "(" not in about)
         return f"{name}, the {about}," if dice.chance(0.5) else f"the {about} {name}"
-    if dice.chance(0.2):
+    if dice.oddly(0.2):
         aside = writer.sampler.onward(node, besides=edge.step.relation)
         require(aside.far != edge.far and not aside.step.inverse)
         return f"{name}, the {writer.link(aside.flipped()).modified(noun, False)},"
-    if dice.chance(0.35):
+    if dice.oddly(0.35):
         fact = writer.sampler.onward(node, with_phrases("beside"), besides=edge.step.relation)
         require(fact.far != edge.far)
         link = writer.link(fact.flipped())
@@ -90,13 +90,13 @@ def _embellished(writer: Writer, edge: Edge) -> str:
     frames = ["the N X", f"the {praise} N X", "N X", "the N (called|named|known as) X", "X, the N,"]
     if noun in ("city", "town", "island", "state", "province", "village"):
         frames[0] = "the N of X"
-    return writer.say(dice.favour(frames), N=noun, X=name)
+    return writer.say(frames[0] if dice.is_plain else dice.favour(frames), N=noun, X=name)
 
 
 def quiz(writer: Writer) -> Draft:
     edge = writer.sampler.edge()
     text, query = ask_along(writer, edge, writer.hop(edge), _embellished(writer, edge))
-    if writer.dice.chance(0.25):
+    if writer.dice.oddly(0.25):
         frame = (
             "(Q exactly|Q again|Q, according to (historians|most sources|legend)|Q officially"
             "|as is well known, Q|Q, as (the textbooks say|every schoolchild learns)|Q, after all"

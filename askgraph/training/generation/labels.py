@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from functools import cache
 
 from askgraph.graphs.base import Relation
-from askgraph.training.generation.book import Phrases, words
 from askgraph.training.generation.grammar import PARTICIPLES, PREPOSITIONS, is_participle, singular
+from askgraph.training.generation.lists import Phrases, words
 
 _SAYABLE = re.compile(r"[A-Za-z][\w'-]+( [\w'-]+){0,4}(?<=.{4})")
 _NOT_A_NOUN = re.compile(

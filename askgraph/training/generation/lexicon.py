@@ -1,6 +1,7 @@
 """What things are called: names, class words, genders and demonyms."""
 
 import re
+from collections import Counter
 from functools import cache
 from typing import NamedTuple
 
@@ -10,7 +11,8 @@ from askgraph.graphs.base import Match
 from askgraph.graphs.spelling import shortened
 from askgraph.query.dialects import DBO, DBPEDIA, WD, WDT, schema_name
 from askgraph.query.model import Step, Term
-from askgraph.training.generation.book import book_key, words
+from askgraph.training.generation.book import book_key, merged_entries
+from askgraph.training.generation.lists import words
 from askgraph.training.generation.noise import misspelt
 from askgraph.training.generation.sampler import Edge, Sampler
 from askgraph.training.generation.text import CLOSE, OPEN, DeadEnd, marked, require
@@ -39,8 +41,7 @@ class Class(NamedTuple):
 
 
 class Lexicon:
-    def __init__(self, sampler: Sampler, noisy: bool) -> None:
-        self._noisy = noisy
+    def __init__(self, sampler: Sampler) -> None:
         self._sampler, self._dice, self._graph = sampler, sampler.dice, sampler.graph
         self._listed = {
             key.lower(): nouns for keys, nouns in words("classes").items() for key in keys.split()
@@ -58,6 +59,7 @@ class Lexicon:
         self._known_as = cache(self._find_known)
         self._above = cache(self._climb)
         self.classes = cache(self._read_classes)
+        self.guessed_nouns = cache(self._guess_nouns)
         self.sorts = cache(self._read_sorts)
 
     def _read_label(self, node: int) -> str:
@@ -90,19 +92,19 @@ class Lexicon:
         """The node as a person might type it, marked if that is a proper name."""
         label, dice = self.label(node), self._dice
         is_common_noun = label.islower() and not label[0].isdigit()
-        name = shortened(label) if dice.chance(0.85) else label
+        name = label if dice.oddly(0.15) else shortened(label)
         # Most entities have no alias, so it takes this chance for about 15% of names to be one.
-        if dice.chance(0.15 if is_common_noun else 0.55) and (alias := self._alias(node, label)):
+        if dice.oddly(0.15 if is_common_noun else 0.55) and (alias := self._alias(node, label)):
             name = alias
-        elif dice.chance(0.3) and self.is_person(node):
+        elif dice.oddly(0.3) and self.is_person(node):
             name = self._surname(node, name)
         if is_common_noun:
             return name
         article = "the " * bool(_TAKES_ARTICLE.search(name) and not name.startswith("The "))
-        text = marked(misspelt(name, dice) if dice.chance(0.05) and self._noisy else name)
+        text = marked(misspelt(name, dice) if dice.oddly(0.05) else name)
         if self.sorts(node) & _TITLED and dice.chance(0.1):
             return f'"{text}"'
-        return article + text if dice.chance(0.8) else text
+        return text if dice.oddly(0.2) else article + text
 
     def _alias(self, node: int, label: str) -> str | None:
         """An alias that means this node before any other, and is not a code such as "FRA"."""
@@ -154,9 +156,23 @@ class Lexicon:
         # The nearest comes last, and so replaces the same class met further up.
         return list({cls.term: cls for cls in sorted(found, key=lambda c: -c.depth)}.values())
 
+    def _guess_nouns(self, node: int) -> tuple[str, ...]:
+        """In a graph without classes: what has a director and a cast is a film."""
+        if self._sampler.has_classes:
+            return ()
+        edges, votes = self._graph.edges, Counter[str]()
+        for relation, inverse in map(edges.step, edges.fans(node)):
+            phrases = merged_entries(relation, frozenset(), frozenset())
+            if not inverse:
+                votes.update(phrases.get("subject", ()))
+            elif "who" in phrases.get("wh", ()):
+                votes["person"] += 1
+        return self._by_label.get(votes.most_common(1)[0][0], ()) if votes else ()
+
     def _read_sorts(self, node: int) -> frozenset[str]:
         """The words by which the phrase book limits an entry: listed classes, and gender."""
         sorts = {cls.nouns[0].split()[-1] for cls in self.classes(node) if cls.is_listed}
+        sorts.update(self.guessed_nouns(node)[:1])
         genders = self._sampler.targets(node, self.gender_step).tolist()
         if "country" in sorts:
             sorts -= {"organization", "company", "city"}
@@ -168,15 +184,25 @@ class Lexicon:
     def class_word(self, node: int) -> tuple[Term, str]:
         """A class of the node, and a noun for it. Near, everyday classes are the likeliest."""
         classes = self.classes(node)
-        require(classes)
         broad = words("nouns")["broad"]
+        if self._dice.is_plain:
+            everyday = [cls for cls in classes if cls.is_listed and cls.nouns[0] not in broad]
+            everyday = [cls for cls in everyday if cls.depth == min(c.depth for c in everyday)]
+            classes = everyday or [cls for cls in classes if not cls.is_listed][:1] * (
+                len(classes) == 1
+            )
+        require(classes)
         weights = [
             (6 if cls.is_listed else 1) * 0.4**cls.depth * (0.05 if cls.nouns[0] in broad else 1)
             for cls in classes
         ]
         (cls,) = self._dice.choices(classes, weights)
         # Mostly a word by which the graph itself knows the class, so that it can be linked.
-        nouns = cls.nouns if self._dice.chance(0.15) else self._known_as(cls.term, cls.nouns)
+        nouns = (
+            cls.nouns
+            if self._dice.chance(0.15 + self._dice.is_plain)
+            else self._known_as(cls.term, cls.nouns)
+        )
         return cls.term, self._dice.favour(nouns)
 
     def _find_known(self, cls: Term, nouns: tuple[str, ...]) -> list[str]:

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, replace
 
 from askgraph.training.generation import grammar
-from askgraph.training.generation.book import Phrases, words
 from askgraph.training.generation.grammar import agreeing, counted, gapped, inverted
+from askgraph.training.generation.lists import Phrases, words
 from askgraph.training.generation.text import DeadEnd, Dice, is_name, require, without_article
 
 # The phrase book's keys, for a forward step and for an inverse one.
@@ -61,7 +61,7 @@ class Link:
         ]
 
     def near_verb(self) -> str:
-        by_noun = not self.has("near verbs") or self.dice.chance(0.12)
+        by_noun = not self.has("near verbs") or self.dice.oddly(0.12)
         if by_noun and self.inverse and "noun" in self.phrases:
             return self.dice.say("(is|is|was) the N of", N=self.phrase("noun"))
         return self.one("near verbs")
@@ -121,7 +121,7 @@ class Link:
         can_own = is_name(self.x) or (is_name(self.x.partition("'s ")[0]) and not self.x_is_plural)
         if can_own and self.dice.chance(0.55 if self.from_person else 0.2):
             return f"{self.x}'s {noun}"
-        return f"the {noun} {'for' if self.dice.chance(0.03) else 'of'} {self.x}"
+        return f"the {noun} {'for' if self.dice.oddly(0.03) else 'of'} {self.x}"
 
     def the(self, many: bool = False) -> str:
         """The answers as a noun phrase that implies no class."""
@@ -141,8 +141,10 @@ class Link:
     def which(self, wh: str, many: bool = False) -> str:
         """A question that opens with `wh`: "who", "which films", "how many people"."""
         can_front = self.has("near verbs") or (self.inverse and "noun" in self.phrases)
-        fronts = self.dice.chance(0.55 if self.has("near verbs") else 0.1)
-        if not can_front or (self.has("far verbs") and not fronts):
+        fronts = self.dice.chance(0.55) if self.has("near verbs") else self.dice.oddly(0.1)
+        if not can_front or (
+            not fronts and (self.has("far verbs") or self.dice.is_plain and self.inverse)
+        ):
             return f"{wh} {self.predicate(many)}"
         verb = self.near_verb()
         bare, preposition = grammar.split_preposition(verb)
@@ -152,7 +154,7 @@ class Link:
             and self.dice.chance(0.3)
         ):
             return f"{preposition} {wh} {inverted(self.x, bare, self.x_is_plural)}"
-        if self.dice.chance(0.06):
+        if self.dice.oddly(0.06):
             return f"{self.x} {agreeing(gapped(verb), self.x_is_plural)} {wh}"
         return f"{wh} {inverted(self.x, gapped(verb), self.x_is_plural)}"
 
@@ -208,7 +210,7 @@ class Link:
             "noun": 3.5 * self.has("nouns"),
             "adverb": 4 * is_adverbial,
             "pronoun": (0.2 if is_adverbial else 1.2 if self.has("types") else 3) * is_clear,
-            "vague": 0.05 * has_verbs,
+            "vague": 0.05 * has_verbs * (not self.dice.is_plain),
             "type": 2.5 * (has_verbs and self.has("types")),
         }
         if not any(weights.values()):

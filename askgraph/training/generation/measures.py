@@ -116,7 +116,7 @@ def _scale(writer: Writer, thing: int | None = None) -> _Scale:
     require(kind in (Kind.DATE, Kind.NUMBER) and math.isfinite(writer.graph.edges.values[edge.far]))
     link = writer.link(edge, "")
     # Measures with adjectives of their own are the ones that people compare.
-    require("most" in link.phrases or writer.dice.chance(0.3))
+    require("most" in link.phrases or writer.dice.oddly(0.3) or not writer.sampler.is_large)
     is_date = kind == Kind.DATE
     return _Scale(writer, edge, link, is_date, writer.dice.chance(0.45 if is_date else 0.7))
 

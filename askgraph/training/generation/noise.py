@@ -41,7 +41,7 @@ def misspelt(name: str, dice: Dice) -> str:
 def _tidied(text: str) -> str:
     """Repairs the articles and the doubled words where phrases meet."""
     text = re.sub(rf"\b([a-z]{{5,}})({CLOSE}?)[ -]\1\b", r"\1\2", text)
-    text = re.sub(rf"\b(?:the|a) (the |\"?{OPEN}The )", r"\1", text)
+    text = re.sub(rf"\b(?:the |a )+(the |\"?{OPEN}The )", r"\1", text)
     return _ARTICLE_BEFORE_VOWEL.sub("an ", text)
 
 

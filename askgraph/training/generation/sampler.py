@@ -47,6 +47,11 @@ def any_step(step: Step, kind: Kind) -> bool:
     return True
 
 
+def _any_known(step: Step, kind: Kind) -> bool:
+    """As any test but `any_step`, this keeps plain wording to everyday relations."""
+    return True
+
+
 def to_entity(step: Step, kind: Kind) -> bool:
     return kind == Kind.ENTITY
 
@@ -65,11 +70,17 @@ def with_phrases(key: str) -> StepTest:
     return lambda step, kind: not step.inverse and has_phrases(step.relation, key)
 
 
+def _is_everyday(relation: str) -> bool:
+    """Whether the phrase book can put it in the middle of a longer question."""
+    return any(has_phrases(relation, key) for key in ("tag", "wh", "role", "most", "adjective"))
+
+
 class Sampler:
     def __init__(self, graph: EmbeddedGraph, dice: Dice) -> None:
         self.graph, self.edges, self.dice = graph, graph.edges, dice
         self.walker = Walker(graph.view())
         self.degrees = self.edges.degrees()
+        self.is_large = len(self.edges.relations) > _LARGE_VOCABULARY
         self.has_classes = graph.dialect.instance_of in self.edges.relations
         self._groups = np.argsort(self.edges.group_step, kind="stable")
         sizes = np.bincount(self.edges.group_step, minlength=2 * len(self.edges.relations))
@@ -101,7 +112,7 @@ class Sampler:
             or (inverse and has_phrases(relation, "symmetric"))
         ):
             return 0
-        bonus = _BOOK_BONUS if in_book and len(self.edges.relations) > _LARGE_VOCABULARY else 1
+        bonus = _BOOK_BONUS if in_book and self.is_large else 1
         facts = min(int(sizes[step_id & ~1]), _ENOUGH_FACTS)
         return float(facts**0.4 * bonus * (_INVERSE_SHARE if inverse else 1))
 
@@ -126,6 +137,10 @@ class Sampler:
         from_measure = step_id & 1 and self._kind(step_id ^ 1) in (Kind.NUMBER, Kind.DATE)
         step = self.edges.step(step_id)
         if from_measure or (test is not any_step and has_phrases(step.relation, "alone")):
+            return False
+        # Most relations give "the ... of X", and little else that reads well.
+        is_unfit = test is not any_step or step.inverse
+        if is_unfit and self.dice.is_plain and self.is_large and not _is_everyday(step.relation):
             return False
         return test(step, self._kind(step_id))
 
@@ -178,11 +193,16 @@ class Sampler:
     def onward(self, node: int, test: StepTest = any_step, *, besides: str = "") -> Edge:
         """An edge of the node, of any relation but `besides`."""
         fans = self._fans(node)
+        test = _any_known if test is any_step and self.dice.is_plain else test
         steps = [s for s in self._options(fans, test) if self.edges.relations[s >> 1] != besides]
         require(steps)
         # Squared, because questions of several parts keep to the most familiar relations.
         (step,) = self.dice.choices(steps, [self._weights[step] ** 2 for step in steps])
-        return self._edge(node, self.edges.step(step), fans[step])
+        targets = fans[step]
+        if self.dice.is_plain and has_phrases(self.edges.relations[step >> 1], "role"):
+            # A physicist who once wrote a memoir is not "the autobiographer".
+            targets = targets[[self.degrees[targets].argmax()]]
+        return self._edge(node, self.edges.step(step), targets)
 
     def results(self, query: Query, least: int = 1, most: float = MOST_RESULTS) -> Ids:
         found = self._evaluate(query)

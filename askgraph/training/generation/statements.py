@@ -84,7 +84,7 @@ def qualifier(writer: Writer) -> Draft:
         text = f"{writer.say(_WHEN[relation])} {clause}"
         return _checked(writer, text, statement.qualifiers(writer, with_value=True))
     if not templates:
-        require(entries(relation) and writer.dice.chance(0.3))
+        require(entries(relation) and writer.dice.oddly(0.3))
         noun = writer.link(detail._replace(step=Step(in_form(relation, WDT))), "").one("nouns")
         clause = f"{link.x} {link.near_verb()} {writer.name(fact.far)}"
         text = writer.say("C(,| -) (what is the|what was the|which) N", C=clause, N=noun)
@@ -136,7 +136,7 @@ def during(writer: Writer) -> Draft:
         question = in_the_past(question)
         require(_PAST_TENSE.search(question))
     text = f"{when}, {question}" if writer.dice.chance(0.12) else f"{question} {when}"
-    if writer.dice.chance(0.15):
+    if writer.dice.oddly(0.15):
         text = text.replace(f"{CLOSE} in {year}", f"{CLOSE} {year}")
     return _checked(writer, text, statement.query(writer, edge, During(year, last)))
 

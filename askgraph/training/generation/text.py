@@ -44,7 +44,25 @@ def without_article(text: str) -> str:
     return text.removeprefix("the ")
 
 
+def expansions(template: str) -> list[str]:
+    """
+    >>> expansions("was (first|) made (in|at)")
+    ['was first made in', 'was first made at', 'was made in', 'was made at']
+    """
+    if (group := _ALTERNATIVES.search(template)) is None:
+        return [" ".join(template.split())]
+    before, after = template[: group.start()], template[group.end() :]
+    return [text for part in group[1].split("|") for text in expansions(before + part + after)]
+
+
 class Dice(Random):
+    is_plain = False
+    """Whether to keep to what a careful person would write: no slips, no far-fetched wording."""
+
+    def oddly(self, probability: float) -> bool:
+        """Whether to do something that only makes a model more robust."""
+        return self.chance(probability) and not self.is_plain
+
     def chance(self, probability: float) -> bool:
         return self.random() < probability
 
@@ -55,7 +73,7 @@ class Dice(Random):
     def favour(self, items: Sequence[Item]) -> Item:
         """Like `pick`, but earlier items are likelier: lists start with the usual wording."""
         require(items)
-        return items[int(len(items) * self.random() ** 1.5)]
+        return items[int(len(items) * self.random() ** (5 if self.is_plain else 1.5))]
 
     def say(self, template: str, **slots: str) -> str:
         """Choose among each "(a|b)", and fill the one-letter slots.

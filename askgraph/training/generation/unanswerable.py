@@ -1,6 +1,6 @@
 """Input to which the honest reply is that there is no answer."""
 
-from askgraph.training.generation.book import words
+from askgraph.training.generation.lists import words
 from askgraph.training.generation.text import is_name, marked, require
 from askgraph.training.generation.writer import Draft, Writer
 

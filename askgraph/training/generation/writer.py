@@ -1,16 +1,19 @@
 """What every kind of question is written with: facts, names, and the wording of each step."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
 from typing import NamedTuple
 
+from askgraph.graphs.base import Relation
 from askgraph.graphs.edges import Kind
 from askgraph.graphs.embedded import EmbeddedGraph
 from askgraph.query.model import Follow, Has, Query
-from askgraph.training.generation.book import Phrases, entries
+from askgraph.training.generation.book import merged_entries
 from askgraph.training.generation.labels import label_phrases
 from askgraph.training.generation.lexicon import Lexicon
 from askgraph.training.generation.links import Link
+from askgraph.training.generation.lists import Phrases
+from askgraph.training.generation.paraphrases import Paraphraser
 from askgraph.training.generation.sampler import Edge, Sampler
 from askgraph.training.generation.text import Dice
 
@@ -23,18 +26,27 @@ class Draft(NamedTuple):
 
 
 class Writer:
-    def __init__(self, graph: EmbeddedGraph, seed: int, noisy: bool) -> None:
+    def __init__(self, graph: EmbeddedGraph, seed: int, noisy: bool, paraphrased: bool) -> None:
         self.graph, self.dice = graph, Dice(seed)
+        self.dice.is_plain = not noisy
         self.sampler = Sampler(graph, self.dice)
-        self.lexicon = Lexicon(self.sampler, noisy)
+        self.lexicon = Lexicon(self.sampler)
         self.say, self.term, self.name = self.dice.say, self.sampler.term, self.lexicon.name
-        self._book = cache(_merged_entries)
+        self._paraphraser = Paraphraser(graph) if paraphrased else None
+
+    def reworded(self, text: str, relations: Sequence[str]) -> list[str]:
+        return self._paraphraser.reworded(text, relations) if self._paraphraser else []
 
     def phrases(self, edge: Edge, by_label: bool = False) -> Phrases:
         """The wording that suits this fact: the book's if there is any, unless `by_label`."""
         subject, step, value = edge.flipped() if edge.step.inverse else edge
-        book = self._book(step.relation, self.lexicon.sorts(subject), self.lexicon.sorts(value))
-        phrases = label_phrases(self.graph.relation(step.relation))
+        lexicon, relation = self.lexicon, self.graph.relation(step.relation)
+        if self._paraphraser is None:
+            return label_phrases(Relation(relation.label))
+        book = merged_entries(step.relation, lexicon.sorts(subject), lexicon.sorts(value))
+        if nouns := lexicon.guessed_nouns(subject):
+            book = {"inverse type": nouns, **book}
+        phrases = label_phrases(relation)
         if "noun" in book or "verb" in book:
             return {**book, **phrases} if by_label else book
         return {**phrases, **book}
@@ -46,7 +58,7 @@ class Writer:
         phrases, lexicon = self.phrases(edge, by_label), self.lexicon
         to_people = lexicon.is_person(edge.far)
         if not lexicon.classes(edge.far):
-            to_people = not edge.step.inverse and "who" in phrases.get("wh", ())
+            to_people |= not edge.step.inverse and "who" in phrases.get("wh", ())
         kind = self.sampler.kind(edge.far)
         if kind != Kind.ENTITY:
             phrases = {**phrases, "wh": ("when" if kind == Kind.DATE else "value",)}
@@ -75,13 +87,3 @@ class Writer:
         """People who ask do not know how many answers there are, but they can often guess."""
         answers = len(self.sampler.results(query))
         return self.dice.chance(0.9 if answers > 5 else 0.5 if answers > 1 else 0.04)
-
-
-def _merged_entries(relation: str, subject: frozenset[str], value: frozenset[str]) -> Phrases:
-    merged: dict[str, tuple[str, ...]] = {}
-    for entry in entries(relation):
-        if entry.fits(subject, value):
-            for key, phrases in entry.phrases.items():
-                # Limited entries come later in the book, and their wording is the more usual.
-                merged[key] = phrases + merged.get(key, ())
-    return merged
