@@ -1,7 +1,7 @@
 """The sentence encoder: all-MiniLM-L6-v2, quantised, on ONNX Runtime."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -42,6 +42,7 @@ class Encoder:
                 f"{MODEL_FILE} and {TOKENIZER_FILE} from {REPOSITORY}; a downloaded copy is "
                 "fetched again if you delete it."
             ) from error
+        self._piece_count = lru_cache(5000)(lambda word: len(self._tokenizer.encode(word).ids) - 2)
 
     def encode(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """One unit vector a text, so that a dot product is a cosine."""
@@ -50,10 +51,17 @@ class Encoder:
         vectors = np.empty((len(tokens), DIMENSIONS), np.float32)
         for start in range(0, len(tokens), _BATCH_SIZE):
             batch = by_length[start : start + _BATCH_SIZE]
-            vectors[batch] = self._encode_batch([tokens[index] for index in batch])
+            vectors[batch] = _pooled(self._pieces([tokens[index] for index in batch]))
         return vectors
 
-    def _encode_batch(self, tokens: list[list[int]]) -> NDArray[np.float32]:
+    def read(self, text: str) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+        """The text's unit vector, and the vector of each of its words in their context."""
+        (pieces,) = self._pieces([self._tokenizer.encode(text).ids])
+        starts = np.cumsum([1, *map(self._piece_count, text.split())])[:-1]
+        return _pooled(pieces), pieces[starts.clip(max=len(pieces) - 1)]
+
+    def _pieces(self, tokens: list[list[int]]) -> NDArray[np.float32]:
+        """By [text, word piece]; zero beyond the end of a text."""
         lengths = np.array([len(row) for row in tokens])
         mask = np.arange(lengths.max()) < lengths[:, None]
         ids = np.zeros(mask.shape, np.int64)
@@ -63,10 +71,14 @@ class Encoder:
             "attention_mask": mask.astype(np.int64),
             "token_type_ids": np.zeros_like(ids),
         }
-        # The sum and the mean point the same way.
-        sums = (self._session.run(None, inputs)[0] * mask[:, :, None]).sum(axis=1)
-        vectors: NDArray[np.float32] = sums / np.linalg.norm(sums, axis=1, keepdims=True)
-        return vectors
+        pieces: NDArray[np.float32] = self._session.run(None, inputs)[0] * mask[:, :, None]
+        return pieces
+
+
+def _pooled(pieces: NDArray[np.float32]) -> NDArray[np.float32]:
+    sums = pieces.sum(axis=-2)  # The sum and the mean point the same way.
+    vectors: NDArray[np.float32] = sums / np.linalg.norm(sums, axis=-1, keepdims=True)
+    return vectors
 
 
 def load_encoder() -> Encoder:

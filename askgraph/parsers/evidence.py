@@ -45,7 +45,7 @@ class Evidence:
         self.explains = np.maximum(self.by_name, (1.5 * self.by_training).clip(0, 0.95))
         """By [relation, token]: how well the relation accounts for the token."""
         self.label_present, self.name_present = vocabulary.names_present(plain_words)
-        self.sentence = load_encoder().encode([masked_text(question)])[0]
+        self.sentence, self._masked_states = load_encoder().read(masked_text(question))
         self.like_meaning = vocabulary.meanings @ self.sentence
         self.like_label = vocabulary.label_vectors @ self.sentence
         self._scores: dict[Slot, Floats] = {}
@@ -60,6 +60,16 @@ class Evidence:
             for index, token in enumerate(self.question.tokens)
             if token.in_name < 0.5 and self.classifier.is_foreign(token.word)
         )
+
+    def word_states(self) -> Floats:
+        """The sentence encoder's vector of each token. Those of one name share theirs."""
+        states = np.zeros((len(self.question.tokens), len(self.sentence)), np.float32)
+        place, was_name = -1, False
+        for index, token in enumerate(self.question.tokens):
+            if (is_name := token.in_name > 0.5) or token.word:
+                place += not (is_name and was_name)
+                states[index], was_name = self._masked_states[place], is_name
+        return states
 
     def vector(self, mask: int) -> Floats:
         """A mask of tokens as ones and zeros."""

@@ -3,10 +3,13 @@
 from askgraph.parsers.base import Parser
 from askgraph.parsers.models import Models
 from askgraph.parsers.rank import ClassifyParser, RankParser
+from askgraph.parsers.translate.parser import TranslateParser
 
-PARSERS = ("auto", "templates", "classify", "rank")
+PARSERS = ("auto", "templates", "classify", "rank", "translate")
 
 
 def parsers_for(models: Models, rank: RankParser) -> dict[str, Parser]:
     """`templates` is not among them: it comes from feedback.db, with each question."""
-    return {"auto": rank, "classify": ClassifyParser(models, rank.classifier), "rank": rank}
+    translate = TranslateParser(models, rank.classifier)
+    classify = ClassifyParser(models, rank.classifier)
+    return {"auto": rank, "classify": classify, "rank": rank, "translate": translate}

@@ -15,6 +15,7 @@ from askgraph.graphs.base import Graph
 from askgraph.linking.linker import LearnedNames, Linker
 from askgraph.linking.spans import SpanModel
 from askgraph.parsers.phrases import PhraseModel
+from askgraph.parsers.translate.model import TRANSLATOR_FILE, TranslatorModel
 from askgraph.parsers.vocabulary import Floats
 
 SHIPPED = Path(__file__).parent.parent / "weights"
@@ -76,6 +77,12 @@ class Models:
     @cached_property
     def phrases(self) -> PhraseModel:
         return PhraseModel.load(self.folder)
+
+    @cached_property
+    def translator(self) -> TranslatorModel:
+        """Training without PyTorch leaves the shipped one in use."""
+        is_own = (self.folder / TRANSLATOR_FILE).exists()
+        return TranslatorModel.load(self.folder if is_own else SHIPPED)
 
     @cached_property
     def rank(self) -> Scorer:

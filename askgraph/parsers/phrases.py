@@ -14,6 +14,7 @@ import numpy as np
 
 from askgraph.linking.mentions import LinkedQuestion
 from askgraph.parsers.vocabulary import Floats, Vocabulary
+from askgraph.parsers.weights import pack, unpack
 
 PHRASES_FILE = "phrases.npz"
 HOPS = 3
@@ -82,9 +83,9 @@ class PhraseModel:
         np.savez_compressed(
             folder / PHRASES_FILE,
             allow_pickle=False,
-            feature_names=_pack(self.features),
-            relation_names=_pack(self.relations),
-            words=_pack([word for word, _, _ in pairs]),
+            feature_names=pack(self.features),
+            relation_names=pack(self.relations),
+            words=pack([word for word, _, _ in pairs]),
             shares=np.array([pair[1:] for pair in pairs], np.float32),
             **{f"w_{name}": array.astype(np.float16) for name, array in self.weights.items()},
         )
@@ -94,23 +95,15 @@ class PhraseModel:
         with np.load(folder / PHRASES_FILE) as stored:
             word_relations: dict[str, list[tuple[int, float]]] = {}
             for word, (relation, share) in zip(
-                _unpack(stored["words"]), stored["shares"].tolist(), strict=True
+                unpack(stored["words"]), stored["shares"].tolist(), strict=True
             ):
                 word_relations.setdefault(word, []).append((int(relation), share))
             weights = {n[2:]: stored[n].astype(np.float32) for n in stored.files if n[:2] == "w_"}
             features, relations = (
-                _unpack(stored["feature_names"]),
-                _unpack(stored["relation_names"]),
+                unpack(stored["feature_names"]),
+                unpack(stored["relation_names"]),
             )
         return cls(features, relations, weights, word_relations)
-
-
-def _pack(texts: Sequence[str]) -> np.ndarray:
-    return np.frombuffer("\n".join(texts).encode(), np.uint8)
-
-
-def _unpack(packed: np.ndarray) -> list[str]:
-    return packed.tobytes().decode().split("\n") if len(packed) else []
 
 
 def log_softmax(scores: Floats) -> Floats:

@@ -8,58 +8,26 @@ from itertools import compress
 import numpy as np
 
 from askgraph.graphs.base import View
-from askgraph.graphs.edges import Kind, contained
-from askgraph.linking.mentions import Link, LinkedQuestion
+from askgraph.graphs.edges import contained
+from askgraph.linking.mentions import LinkedQuestion
 from askgraph.parsers import honesty
 from askgraph.parsers.base import Proposal, Reading
 from askgraph.parsers.evidence import Evidence
 from askgraph.parsers.features import Features
 from askgraph.parsers.models import Models, Scorer
 from askgraph.parsers.phrases import RelationClassifier
+from askgraph.parsers.readings import HEAVY, MOST_READINGS, as_asked, reading_of
 from askgraph.parsers.scoring import Table, Verdict
 from askgraph.parsers.search.beam import search
 from askgraph.parsers.search.candidate import Candidate
 from askgraph.parsers.search.ground import Ground
-from askgraph.query.english import to_english
-from askgraph.query.model import Query, Term
-from askgraph.query.sparql import to_sparql
+from askgraph.query.model import Term
 
-_MOST_READINGS = 5
 _UNORDERED, _INCOMPLETE = 2.5, 1.5
 _OPPOSITE = 8.0
 """Taken off the score of a reading that drops a "not": it answers the opposite question."""
-_HEAVY = 5000
 _PLAUSIBLE = 4.0
 """Within this of the best score, a candidate with the same answers is no mere coincidence."""
-
-
-def reading_of(
-    query: Query,
-    view: View,
-    confidence: float,
-    parser: str,
-    links: tuple[Link, ...] = (),
-    unexplained: tuple[str, ...] = (),
-) -> Reading:
-    captions, graph = view.captions(query.terms()), view.graph
-
-    def relation_name(relation: str) -> str:
-        is_description = relation.partition("|")[0] in graph.dialect.descriptions
-        return "description" if is_description else graph.relation(relation).label
-
-    text = to_english(query, lambda term: captions[term].label, relation_name)
-    return Reading(
-        to_sparql(query, graph.dialect), text, confidence, parser, links, query, unexplained
-    )
-
-
-def _as_asked(ground: Ground, candidate: Candidate) -> Query:
-    """Years for "in what year", except before the common era, where they would be off by one."""
-    query, things, edges = candidate.query, candidate.things, ground.edges
-    if not ground.cues.wants_year or query.head != "list" or query.columns:
-        return query
-    are_dates = np.all((edges.kinds[things] == Kind.DATE) & (edges.values[things] >= 1))
-    return replace(query, head="year") if are_dates else query
 
 
 class RankParser:
@@ -84,6 +52,10 @@ class RankParser:
         features, candidates = self.candidates(question, view) if question.links else (None, [])
         if features is None or not candidates:
             return Proposal((), honesty.without_candidates(question, view))
+        return self._judged(features, candidates)
+
+    def _judged(self, features: Features, candidates: list[Candidate]) -> Proposal:
+        view = features.ground.view
         table = Table.of(features, candidates)
         scores = self.scorer.ranker.predict(table.rows)
         scores -= _OPPOSITE * honesty.ignores_negation(features, candidates)
@@ -96,11 +68,11 @@ class RankParser:
             return honesty.unexplained_words(features, alike, list(compress(candidates, ~is_alike)))
 
         # A close second that accounts for every word goes ahead of a first that does not.
-        (first, lead), *others = ranked = table.ranked(scores)[:_MOST_READINGS]
+        (first, lead), *others = ranked = table.ranked(scores)[:MOST_READINGS]
         is_close = others and others[0][1] > lead * np.exp(-_INCOMPLETE)
         if is_close and unexplained(first) and not unexplained(others[0][0]):
             scores[table.groups == table.groups[first]] -= _INCOMPLETE
-            ranked = table.ranked(scores)[:_MOST_READINGS]
+            ranked = table.ranked(scores)[:MOST_READINGS]
         verdict = self.scorer.judge.predict(table.for_judge(scores)[None])[0]
         # The other readings share the chance that the first is wrong with those never found.
         rest = verdict[Verdict.WRONG] / max(1 - ranked[0][1], verdict[Verdict.WRONG], 1e-9)
@@ -108,11 +80,12 @@ class RankParser:
         for place, (index, probability) in enumerate(ranked):
             confidence = verdict[Verdict.RIGHT]
             confidence = min(probability * rest, confidence) if place else confidence
-            query, links = _as_asked(features.ground, candidates[index]), candidates[index].links
+            query = as_asked(features.ground, candidates[index].query, candidates[index].things)
+            links = candidates[index].links
             reading = reading_of(
                 query, view, float(confidence), self.name, links, unexplained(index)
             )
-            is_heavy = candidates[index].peak > _HEAVY and len(query.operations) > 1
+            is_heavy = candidates[index].peak > HEAVY and len(query.operations) > 1
             readings.append(replace(reading, is_heavy=True) if is_heavy else reading)
         best, unanswerable = candidates[ranked[0][0]], verdict[Verdict.UNANSWERABLE]
         return Proposal(tuple(readings), honesty.refusal(features, best, unanswerable))
@@ -136,7 +109,7 @@ class RankParser:
                 found.append((np.log(len(things)) - 0.3 * score, candidate))
         found.sort(key=lambda pair: pair[0])
         return [
-            reading_of(c.query, view, 0.0, self.name, c.links) for _, c in found[:_MOST_READINGS]
+            reading_of(c.query, view, 0.0, self.name, c.links) for _, c in found[:MOST_READINGS]
         ]
 
 

@@ -1,0 +1,1 @@
+"""Teaches the `translate` parser. Only `fitting` needs PyTorch."""
