@@ -9,6 +9,7 @@ from askgraph.errors import AskgraphError
 
 _PACKAGE = Path(__file__).resolve().parent
 _BUNDLED_APP = _PACKAGE / "app"
+_SHORTEST_PASSCODE = 10
 
 
 def setting(name: str, default: str = "") -> str:
@@ -53,6 +54,16 @@ def cache_seconds() -> float:
 def cache_bytes() -> int:
     """The most that the cache of one remote graph may hold."""
     return round(_number_setting("CACHE_MB", 200) * 1e6)
+
+
+def passcode() -> str:
+    """For the host of a shared app, in place of a new one at each start."""
+    chosen = setting("PASSCODE")
+    if chosen and sum(map(str.isalnum, chosen)) < _SHORTEST_PASSCODE:
+        raise AskgraphError(
+            f"ASKGRAPH_PASSCODE needs at least {_SHORTEST_PASSCODE} letters or digits."
+        )
+    return chosen
 
 
 def encoder_folder() -> Path | None:

@@ -7,6 +7,9 @@ import streamlit as st
 from askgraph import settings
 from demo.failures import reported
 from demo.panels.sidebar import sidebar
+from demo.room.access import is_host
+from demo.room.door import admit
+from demo.visit import current_visit
 
 _STYLE = Path(__file__).with_name("style.css")
 
@@ -21,10 +24,16 @@ def run_app() -> None:
             st.Page(pages / "templates.py", title="Templates"),
             st.Page(pages / "evaluate.py", title="Evaluate"),
             st.Page(pages / "learn.py", title="Learn"),
+            st.Page(
+                pages / "room.py", title="Room", visibility="visible" if is_host() else "hidden"
+            ),
         ],
         position="top",
     )
     st.html(_STYLE)
     with reported():
-        sidebar()
+        sidebar(admit())
+        graph = current_visit().graph
         page.run()
+        if current_visit().graph != graph:  # The page chose another, and the sidebar follows.
+            st.rerun()

@@ -12,17 +12,38 @@ from askgraph.graphs.embedded import EmbeddedGraph
 from askgraph.graphs.manifest import MANIFEST_FILE, graph_folder
 from askgraph.parsers.models import CURRENT_FILE
 from askgraph.pipeline import Pipeline
+from demo.room.access import is_host
+from demo.room.door import admit
+from demo.room.fairness import VisitorPipeline
+from demo.room.waiting import queue_as
 from demo.visit import current_visit
 
 _ENCODER_MB = 23
 _MOST_OPEN = 8
+_FIRST_QUESTION = "What is the capital of France?"
 
 
 def open_pipeline() -> Pipeline:
+    """The present visitor's, with their pending corrections and their limits, or the host's."""
+    joined = admit()
+    visitor = None if is_host() else joined
+    queue_as(visitor)
     name = current_visit().graph
     _fetch_encoder()
     with st.spinner("Opening the graph. The first time can take a minute.", show_time=True):
-        return _pipeline(name, str(settings.feedback_db()), _revision(name))
+        shared = _shared_pipeline(name)
+    return VisitorPipeline(shared, visitor) if visitor else shared
+
+
+def warm_up(name: str) -> None:
+    """Does what the first visitor's first question would wait for. It draws nothing."""
+    pipeline = _shared_pipeline(name)
+    if not is_live(pipeline):
+        pipeline.ask(_FIRST_QUESTION)
+
+
+def _shared_pipeline(name: str) -> Pipeline:
+    return _pipeline(name, str(settings.feedback_db()), _revision(name))
 
 
 def is_live(pipeline: Pipeline) -> bool:

@@ -43,7 +43,7 @@ class Case:
 
 @dataclass
 class Visit:
-    graph: str = ""
+    _graph: str = ""
     author: str = ""
     waiting: str | None = None
     """A question for the Ask page to ask, once its graph is ready."""
@@ -56,6 +56,15 @@ class Visit:
     news: dict[str, str] = field(default_factory=dict)
     """What the latest action did, by the panel that says so."""
     results: dict[int, Result] = field(default_factory=dict)
+
+    @property
+    def graph(self) -> str:
+        return self._graph
+
+    @graph.setter
+    def graph(self, name: str) -> None:
+        if name != self._graph:  # What was on the screen belongs to the other graph.
+            vars(self).update(vars(Visit(name, self.author, self.waiting)))
 
     def result_of(self, pipeline: Pipeline, correction: Correction) -> Result:
         """What a saved correction's query gives. It is run once."""

@@ -14,6 +14,7 @@ from demo.panels.fixer import fixer
 from demo.panels.sidebar import set_author
 from demo.panels.steps import highlighted, steps
 from demo.panels.verdict import approval
+from demo.room.access import is_host
 from demo.visit import Case, current_visit
 
 _DONE = {"fixed": "Fixed", "confirmed": "Accepted", "unanswerable": "Marked as unanswerable"}
@@ -46,7 +47,8 @@ def workbench(pipeline: Pipeline, queue: Queue) -> None:
     if item is None:
         visit.in_queue = None
         _news()
-        notice("info", "No question is waiting for you. Add some under “Add questions”.")
+        remedy = "Add some under “Add questions”." if is_host() else "The host can add some."
+        notice("info", f"No question is waiting for you. {remedy}")
         _undo_button(queue, "last")
         return
     with asking_spinner(pipeline):
@@ -88,6 +90,9 @@ def _decisions(pipeline: Pipeline, queue: Queue, item: Item, case: Case) -> None
             correction = Teacher(pipeline).draft_unanswerable(item.question, visit.author)
             _finish(pipeline, queue, item, correction)
         _undo_button(queue, case.key)
+        if has_failed and st.button("Ask again", f"again-{case.key}"):
+            visit.in_queue = None
+            st.rerun()
 
 
 def _undo_button(queue: Queue, key: str) -> None:

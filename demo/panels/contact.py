@@ -4,6 +4,7 @@ import streamlit as st
 
 from askgraph.graphs.remote.contact import needs_contact, save_contact
 from demo.failures import reported
+from demo.room.access import host_only
 from demo.visit import current_visit
 
 
@@ -11,6 +12,8 @@ def contact_form() -> None:
     """Stops the page until there is a contact, if its graph needs one."""
     if not needs_contact(current_visit().graph):
         return
+    if not host_only("open this graph for the first time. Choose another in the sidebar"):
+        st.stop()
     with st.form("contact"):
         st.subheader("Who is calling?", anchor=False)
         st.write(

@@ -14,16 +14,21 @@ from askgraph.files import format_suffix
 from askgraph.pipeline import Pipeline
 from demo.failures import reported
 from demo.markup import counted, heading, notice
+from demo.room.access import host_only
+from demo.room.mode import is_shared
 from demo.visit import current_visit
 
 
 def add_questions(queue: Queue) -> None:
+    if not host_only("add questions to the queue"):
+        return
     if news := current_visit().news.get("queueing"):
         notice("good", news)
     heading("From what people asked")
     st.caption("Questions that were marked wrong or got no sure answer, the most useful first.")
+    for_all = is_shared() and st.checkbox("Hand them to visitors too, without the askers' names")
     if st.button("Queue the doubtful questions"):
-        _add(queue.add_doubtful)
+        _add(partial(queue.add_doubtful, is_private=not for_all))
     left, right = st.columns(2, gap="large")
     with left:
         heading("From a file")
@@ -58,6 +63,8 @@ def _questions_in(name: str, content: bytes) -> list[str]:
 
 
 def export(pipeline: Pipeline) -> None:
+    if not host_only("download the corrections"):
+        return
     graph = pipeline.graph.name
     st.caption(
         "This graph's corrections in force. `askgraph train` and `askgraph corrections import` "

@@ -8,17 +8,22 @@ from askgraph.pipeline import Pipeline
 from demo.cells import answer_markup
 from demo.failures import reported
 from demo.markup import muted, notice, show
+from demo.panels.fixer import taught_parts
 from demo.panels.steps import sparql
+from demo.room.access import host_only
 from demo.visit import current_visit
 
 _DECISIONS = {
     "fixed": "fixed the answer to",
     "confirmed": "accepted the answer",
+    "rejected": "marked this answer as wrong",
     "unanswerable": "says that it cannot be answered",
 }
 
 
 def review(pipeline: Pipeline, queue: Queue) -> None:
+    if not host_only("review decisions"):
+        return
     reviewer = current_visit().author
     items = {item.id: item for item in queue.items("done")}
     if not items:
@@ -34,7 +39,7 @@ def review(pipeline: Pipeline, queue: Queue) -> None:
     with st.container(border=True):
         show(item.question, style="question")
         with reported():
-            _decision(pipeline, pipeline.feedback.get(item.correction))
+            decision(pipeline, pipeline.feedback.get(item.correction))
     key = f"{item.id}-{item.correction}"
     note = st.text_input("Note for the annotator, if you send it back", key=f"note-{key}")
     with st.container(horizontal=True):
@@ -46,10 +51,20 @@ def review(pipeline: Pipeline, queue: Queue) -> None:
             st.rerun()
 
 
-def _decision(pipeline: Pipeline, correction: Correction) -> None:
+def decision(pipeline: Pipeline, correction: Correction) -> None:
+    """What someone said of a question, and what that teaches."""
     show(muted(f"{correction.author} {_DECISIONS[correction.verdict]}"))
     if correction.sparql:
-        result = current_visit().result_of(pipeline, correction)
+        with st.spinner("Running its query.", show_time=True):
+            result = current_visit().result_of(pipeline, correction)
         show(answer_markup(result), style="answer")
         with st.expander("SPARQL", type="compact"):
             sparql(result)
+    if template := correction.template:
+        show(muted("It teaches: "), template.wording)
+        taught_parts(template)
+        rivals = pipeline.feedback.disagreeing(correction.graph, template)
+        if others := ", ".join(f"#{other.id} (“{other.question}”)" for other in rivals):
+            notice(
+                "warning", f"This one, #{correction.id}, disagrees with {others}. The newest wins."
+            )

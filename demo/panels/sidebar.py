@@ -1,58 +1,88 @@
-"""The choice of graph, and the visitor's name. Both are kept in the address, to last a reload."""
+"""The choice of graph, which is kept in the address, and who is at this tab."""
 
 import streamlit as st
 
 from askgraph import settings
+from askgraph.feedback.roster import LONGEST_NAME, Visitor
 from askgraph.graphs.catalog import SAMPLE, Listing, list_graphs
-from demo.markup import label, notice
-from demo.visit import Visit, current_visit
+from demo.markup import label, muted, notice, show, tag
+from demo.room.access import is_host
+from demo.room.door import host_form
+from demo.room.identity import keep_token
+from demo.room.mode import is_shared
+from demo.visit import current_visit
 
-_LONGEST_NAME = 60
 
-
-def sidebar() -> None:
+def sidebar(visitor: Visitor | None) -> None:
     listings = {listing.name: listing for listing in list_graphs()}
-    if "graph" not in st.session_state:
-        st.session_state["graph"] = st.query_params.get("graph", settings.default_graph()).lower()
-        set_author(st.query_params.get("name", ""))
-    if (wanted := st.session_state["graph"]) not in listings:
+    if (wanted := _wanted_graph()) not in listings:
         notice("warning", f"There is no graph called {wanted[:80]}. This is the sample.")
-        st.session_state["graph"] = SAMPLE
+        wanted = SAMPLE
+    set_graph(wanted)
+    if st.session_state.get("graph") != wanted:
+        st.session_state["graph"] = wanted
     with st.sidebar:
         st.title("askgraph", anchor=False)
-        graph = st.radio(
+        st.radio(
             "Graph",
             list(listings),
             format_func=lambda name: _title(listings[name]),
             captions=[_about(listing) for listing in listings.values()],
             key="graph",
+            on_change=lambda: set_graph(st.session_state["graph"]),
         )
-        author = st.text_input(
-            "Your name", key="author", max_chars=_LONGEST_NAME, placeholder="Goes with your fixes"
-        )
-        st.caption("Add a graph of your own with `askgraph load` or `askgraph connect`.")
-    _remember(graph, " ".join(author.split()))
+        if visitor:
+            _badge(visitor)
+        else:
+            _name_box()
+        if is_host():
+            st.caption("Add a graph of your own with `askgraph load` or `askgraph connect`.")
 
 
 def set_graph(name: str) -> None:
-    """For a widget's callback."""
-    st.session_state["graph"] = name
+    st.session_state["graph-in-address"] = current_visit().graph = name
+    _put_in_address("graph", name)
 
 
 def set_author(name: str) -> None:
     """For a widget's callback."""
-    st.session_state["author"] = name[:_LONGEST_NAME]
+    st.session_state["author"] = name[:LONGEST_NAME]
 
 
-def _remember(graph: str, author: str) -> None:
-    visit = current_visit()
-    if graph != visit.graph:
-        # What was on the screen belongs to the other graph.
-        visit = st.session_state["visit"] = Visit(graph, waiting=visit.waiting)
-    visit.author = author
-    address = {"graph": graph} | ({"name": author} if author else {})
-    if st.query_params.to_dict() != address:
-        st.query_params.from_dict(address)
+def _wanted_graph() -> str:
+    """The address decides when it has changed: on first load, and by the Back button."""
+    linked = st.query_params.get("graph", "").lower()
+    if linked and linked != st.session_state.get("graph-in-address"):
+        return linked
+    return current_visit().graph or settings.default_graph().lower()
+
+
+def _put_in_address(key: str, value: str) -> None:
+    if value and st.query_params.get(key) != value:
+        st.query_params[key] = value
+    elif not value and key in st.query_params:
+        del st.query_params[key]
+
+
+def _name_box() -> None:
+    if "author" not in st.session_state:
+        set_author(st.query_params.get("name", ""))
+    typed = st.text_input(
+        "Your name", key="author", max_chars=LONGEST_NAME, placeholder="Goes with your fixes"
+    )
+    current_visit().author = author = " ".join(typed.split())
+    # There it lasts a reload. But the address of a shared app is passed around.
+    _put_in_address("name", "" if is_shared() else author)
+
+
+def _badge(visitor: Visitor) -> None:
+    current_visit().author = visitor.name
+    _put_in_address("name", "")
+    role = tag("span", "host" if is_host() else "visitor", style="badge")
+    show(muted("You are "), tag("bdi", visitor.name), role)
+    keep_token()
+    if not is_host():
+        host_form()
 
 
 def _title(listing: Listing) -> str:
@@ -64,4 +94,7 @@ def _title(listing: Listing) -> str:
 def _about(listing: Listing) -> str:
     if listing.name == SAMPLE:
         return "Small, and works offline"
-    return "The live service" if listing.is_built_in else label(listing.about)
+    if listing.is_built_in:
+        return "The live service"
+    # It may be the address of a private endpoint, or name a file.
+    return label(listing.about) if is_host() else "Added by the host"

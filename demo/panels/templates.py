@@ -15,6 +15,7 @@ from demo.failures import reported
 from demo.markup import Html, counted, heading, joined, muted, notice, show, table, tag
 from demo.panels.fixer import SPARQL, fixer, taught_parts
 from demo.panels.steps import id_labels
+from demo.room.access import host_only
 from demo.visit import Case, current_visit
 
 _ON_A_PAGE = 8
@@ -62,6 +63,8 @@ def _listing(entries: list[TemplateEntry], chosen: TemplateEntry) -> None:
 def _badge(entry: TemplateEntry) -> Html:
     if entry.correction.state == "off":
         return tag("span", "off", style="badge")
+    if entry.correction.state == "pending":
+        return tag("span", "awaits the host", style="badge")
     if entry.conflicts:
         return tag("span", "overruled" if entry.is_overruled else "conflict", style="badge")
     return joined([])
@@ -102,9 +105,15 @@ def _minute(moment: str) -> str:
 
 def _actions(pipeline: Pipeline, entry: TemplateEntry) -> None:
     visit, store, correction = current_visit(), pipeline.feedback, entry.correction
+    if correction.state != "pending" and not host_only("change a template that applies to all"):
+        return
     with st.container(horizontal=True):
         is_edited = st.button("Edit", f"edit-{correction.id}")
-        if correction.state == "off":
+        if correction.state == "pending":
+            if st.button("Withdraw", f"withdraw-{correction.id}"):
+                store.undo(correction.id, visit.author)
+                st.rerun()
+        elif correction.state == "off":
             if st.button("Restore", f"restore-{correction.id}"):
                 store.restore(correction.id, visit.author)
                 st.rerun()
@@ -125,7 +134,10 @@ def _editor(pipeline: Pipeline, replaced: int, case: Case) -> None:
     visit = current_visit()
     show(muted(f"Editing #{replaced}: "), case.shown.question, style="question")
     if correction := fixer(case, first_way=SPARQL):
-        # The old version stays in the list, switched off, so that it can be restored.
-        visit.inspected, visit.in_editor = Teacher(pipeline).save(correction).id, None
-        pipeline.feedback.switch_off(replaced, visit.author)
+        store, saved = pipeline.feedback, Teacher(pipeline).save(correction)
+        visit.inspected, visit.in_editor = saved.id, None
+        if store.get(replaced).state == "pending":
+            store.undo(replaced, visit.author)
+        elif saved.state == "active":  # The old one stays in the list, so that it can be restored.
+            store.switch_off(replaced, visit.author)
         st.rerun()

@@ -19,6 +19,7 @@ _THANKS = {
     "rejected": "Marked as wrong. That reading will not come first again.",
     "unanswerable": "Saved as a question that this graph cannot answer.",
 }
+_PENDING = " It applies to you now, and to everyone when the host approves it."
 
 
 def verdict(pipeline: Pipeline, case: Case) -> None:
@@ -74,7 +75,7 @@ def _save(pipeline: Pipeline, case: Case, correction: Correction) -> None:
 def _receipt(pipeline: Pipeline, case: Case, saved: Correction) -> None:
     visit = current_visit()
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
-        notice("good", _THANKS[saved.verdict])
+        notice("good", _THANKS[saved.verdict], _PENDING if saved.state == "pending" else "")
         if st.button("Undo", f"undo-{case.key}"):
             pipeline.feedback.undo(saved.id, visit.author)
             result = pipeline.ask(saved.question)

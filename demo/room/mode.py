@@ -8,6 +8,8 @@ from urllib.parse import urlsplit
 import streamlit as st
 from streamlit import runtime
 
+from demo.room.announcing import announce, note_outside_address
+
 _FORWARDING = ("x-forwarded", "x-original", "cf-", "tailscale-", "ngrok-")
 _FORWARDED = ("forwarded", "via", "x-real-ip", "x-client-ip", "true-client-ip")
 _reached_from_outside = Event()
@@ -37,10 +39,14 @@ def is_direct(headers: Mapping[str, str]) -> bool:
         return False
 
 
+def listens_widely() -> bool:
+    """Streamlit's default, which is no address at all, listens on every interface."""
+    return not is_loopback(st.get_option("server.address") or "")
+
+
 def is_shared() -> bool:
     """Once one request has come from outside it stays so: the next could hide its traces."""
-    listens_widely = not is_loopback(st.get_option("server.address") or "")
-    return _is_served() and (listens_widely or _reached_from_outside.is_set())
+    return _is_served() and (listens_widely() or _reached_from_outside.is_set())
 
 
 def is_owners_tab() -> bool:
@@ -50,6 +56,10 @@ def is_owners_tab() -> bool:
         is_local = is_direct(headers) and st.context.ip_address is None
         if headers and not is_local:  # A tab that was closed at once has none.
             _reached_from_outside.set()
+            if not listens_widely():
+                note_outside_address(headers.get("Origin", ""))
+        if is_shared():
+            announce()
         st.session_state["is_owners_tab"] = not _is_served() or is_local and not is_shared()
     return bool(st.session_state["is_owners_tab"])
 
