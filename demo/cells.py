@@ -1,15 +1,30 @@
 """Writes a result's values as markup: labels, links to pages, pictures and coordinates."""
 
+import csv
+import io
+import re
+from collections.abc import Sequence
+
 from askgraph.result import Result, Value
+from askgraph.showing.series import amount_of
+from askgraph.tables import guarded
 from demo.markup import Html, counted, joined, link, muted, table, tag
 
 _PREVIEWED = 3
 _PICTURES_IN_LIST = 24
+_NEGATIVE = re.compile(r"-[0-9]+(\.[0-9]+)?")
 
 
-def answer_markup(result: Result, with_pictures: bool = False) -> Html:
-    """One value in large type, or else a table. Pictures are fetched from outside."""
-    if len(result.rows) == len(result.columns) == len(result.answers) == 1:
+def is_single(result: Result) -> bool:
+    return len(result.rows) == len(result.columns) == len(result.answers) == 1
+
+
+def answer_markup(result: Result, with_pictures: bool = False, titles: Sequence[str] = ()) -> Html:
+    """One value in large type, or else a table. Pictures are fetched from outside.
+
+    With `titles` for its columns the table can be sorted, on a page that has sorting.js.
+    """
+    if is_single(result):
         value = result.answers[0]
         words = tag("div", tag("div", _name(value), style="big"), muted(_about(value)))
         return tag("div", _picture(value, with_pictures), words, style="single")
@@ -17,8 +32,29 @@ def answer_markup(result: Result, with_pictures: bool = False) -> Html:
         [_cell(value, with_pictures and number < _PICTURES_IN_LIST) for value in row]
         for number, row in enumerate(result.rows)
     ]
-    header = result.columns if len(result.columns) > 1 else ()
-    return joined([muted(_size(result)), table(rows, header)])
+    header: Sequence[str] = result.columns if len(result.columns) > 1 else ()
+    if titles:
+        titles = [_size(result), *titles[1:]] if len(titles) == 1 else titles
+        header = [tag("button", title, style="sort", title="Sort") for title in titles]
+    size = "" if len(header) == 1 else muted(_size(result))
+    return joined([size, table(rows, header)])
+
+
+def as_csv(result: Result, titles: Sequence[str]) -> str:
+    """Each column twice: as it is shown, and as the graph has it."""
+    lines = [[name for title in titles for name in (title, f"{title} value")]]
+    lines += [[text for value in row for text in _csv_cells(value)] for row in result.rows]
+    text = io.StringIO()
+    csv.writer(text, quoting=csv.QUOTE_ALL).writerows(map(_for_spreadsheet, line) for line in lines)
+    return text.getvalue()
+
+
+def _csv_cells(value: Value | None) -> tuple[str, str]:
+    return (_label(value), value.value) if value else ("", "")
+
+
+def _for_spreadsheet(cell: str) -> str:
+    return cell if _NEGATIVE.fullmatch(cell) else guarded(cell)
 
 
 def preview(result: Result) -> str:
@@ -28,8 +64,8 @@ def preview(result: Result) -> str:
     return "; ".join(labels) + more if labels else "no result"
 
 
-def described(value: Value) -> Html:
-    return joined([_name(value), muted(_about(value))], " ")
+def described(value: Value, with_place: bool = True) -> Html:
+    return joined([_name(value), muted(_about(value) if with_place else value.description)], " ")
 
 
 def _size(result: Result) -> str:
@@ -37,7 +73,11 @@ def _size(result: Result) -> str:
 
 
 def _cell(value: Value | None, with_picture: bool) -> str:
-    return joined([_picture(value, with_picture), described(value)]) if value else ""
+    if value is None:
+        return ""
+    if (amount := amount_of(value)) is not None:
+        return tag("data", described(value), value=str(amount))  # What it is sorted by.
+    return joined([_picture(value, with_picture), described(value, with_place=False)])
 
 
 def _label(value: Value) -> str:

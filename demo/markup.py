@@ -53,6 +53,20 @@ def table(rows: Iterable[Iterable[str]], header: Iterable[str] = ()) -> Html:
     return tag("div", tag("table", *lines), style="table")
 
 
+def cut(text: str, longest: int) -> str:
+    """
+    >>> cut("Raiders of the Lost Ark", 12)
+    'Raiders of…'
+    """
+    return text if len(text) <= longest else f"{text[: longest - 1].rstrip()}…"
+
+
+def meter(share: float, text: str = "") -> Html:
+    """A small bar, with its figure beside it."""
+    bar = tag("meter", value=f"{share:.3f}", **{"aria-hidden": "true"})
+    return tag("span", bar, text or f"{share:.0%}", style="meter")
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 

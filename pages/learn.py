@@ -1,5 +1,7 @@
-"""Learn."""
+"""Short lessons on how a question becomes a query."""
 
-import streamlit as st
+from demo.lessons.course import lesson_menu, progress, take
 
-st.header("Learn", anchor=False)
+lesson = lesson_menu()
+take(lesson)
+progress(lesson)

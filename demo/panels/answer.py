@@ -1,6 +1,7 @@
 """The answer, how the question was read, and what to try when it was not understood."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import streamlit as st
 
@@ -8,21 +9,23 @@ from askgraph.parsers.base import Reading
 from askgraph.pipeline import Pipeline
 from askgraph.repair.drafts import Draft
 from askgraph.result import Result
-from demo.cells import answer_markup
+from demo.exhibit import exhibit_of
 from demo.markup import Tone, heading, muted, notice, show, tag
-from demo.opening import is_live
 from demo.panels.choices import reading_choices
 from demo.visit import Case
 
 _TONES: dict[str, Tone] = {"unsure": "warning", "no_answer": "info", "error": "error"}
 _SUGGESTIONS = 3
+_SORTING = f"<script>{(Path(__file__).parents[1] / 'sorting.js').read_text()}</script>"
 
 
 def answer(pipeline: Pipeline, case: Case) -> None:
     result = case.shown
     is_chosen = result is not case.asked
     if result.answers:
-        show(answer_markup(result, with_pictures=is_live(pipeline)), style="answer")
+        show(exhibit_of(pipeline, result).markup, style="answer")
+    if len(result.rows) > 1:
+        st.html(_SORTING, unsafe_allow_javascript=True)
     if result.status != "answered":
         notice(_TONES[result.status], result.message)
     elif result.message:

@@ -1,28 +1,45 @@
-"""How an answer came about: spans, entities, SPARQL and times."""
+"""How an answer came about: spans, entities, readings, SPARQL and times."""
 
-import plotly.graph_objects as go
+from urllib.parse import quote, urlencode
+
 import streamlit as st
 
+from askgraph.graphs.base import Graph
+from askgraph.graphs.remote.endpoint import Endpoint
+from askgraph.pipeline import Pipeline
+from askgraph.query.dialects import WIKIDATA
 from askgraph.result import Result
 from demo.cells import described
-from demo.charts import ACCENT, draw
-from demo.markup import Html, heading, joined, muted, show, table, tag
+from demo.markup import Html, heading, joined, meter, muted, show, table, tag
 
-_OTHERS_NAMED = 3
-_STEP_NAMES = {"link": "Find entities", "parse": "Choose a reading", "query": "Run the query"}
+_OTHERS_NAMED = 4
+_READINGS_SHOWN = 5
+_STEP_NAMES = {"link": "finding entities", "parse": "choosing a reading", "query": "the query"}
 
 
-def steps(result: Result) -> None:
+def how_it_got_there(pipeline: Pipeline, result: Result) -> None:
     if result.status == "error":
         return
-    left, right = st.columns([2, 3], gap="large")
+    fold = st.expander("How it got there", key="how", on_change="rerun", icon=":material/route:")
+    if fold.open:
+        with fold:
+            steps(result, editor_address(pipeline.graph, result.sparql))
+
+
+def steps(result: Result, editor: str = "") -> None:
+    if result.status == "error":
+        return
+    left, right = st.columns(2, gap="large")
     with left:
         entities(result)
-        timings(result)
+        readings(result)
     with right:
         if result.reading:
-            heading("SPARQL")
+            heading("3. SPARQL")
             sparql(result)
+        if result.reading and editor:
+            st.link_button("Open in the service's editor", editor, icon=":material/open_in_new:")
+    timings(result)
 
 
 def highlighted(result: Result) -> Html:
@@ -35,15 +52,26 @@ def highlighted(result: Result) -> Html:
 
 
 def entities(result: Result) -> None:
-    heading("Entities")
-    show(highlighted(result), style="question")
+    heading("1. Spans, and the entities they may name")
     rows = []
     for span in result.spans:
         chosen, *others = span.candidates
-        names = "; ".join(other.label for other in others[:_OTHERS_NAMED])
-        rivals = tag("div", muted(f"Also considered: {names}")) if others else ""
-        rows.append([joined([tag("mark", span.text), " → ", described(chosen), rivals])])
+        rivals = [tag("div", "or ", described(other, False)) for other in others[:_OTHERS_NAMED]]
+        first = tag("div", "✓ ", described(chosen, False))
+        rows.append([tag("mark", span.text), joined([first, tag("div", *rivals, style="rivals")])])
     show(table(rows) if rows else muted("No entity was recognised."))
+
+
+def readings(result: Result) -> None:
+    if not result.readings:
+        return
+    heading("2. Readings, and their confidence")
+    rows = []
+    for reading in result.readings[:_READINGS_SHOWN]:
+        is_used = reading.sparql == result.sparql
+        text = tag("strong", f"✓ {reading.text}") if is_used else reading.text
+        rows.append([meter(reading.confidence), joined([text, muted(reading.parser)], " ")])
+    show(table(rows))
 
 
 def sparql(result: Result) -> None:
@@ -56,19 +84,21 @@ def id_labels(result: Result) -> None:
 
 
 def timings(result: Result) -> None:
-    heading("Time")
-    parser = f", with the {result.reading.parser} parser" if result.reading else ""
-    show(muted(f"{result.seconds * 1000:,.0f} ms in all{parser}"))
-    milliseconds = [seconds * 1000 for seconds in result.timings.values()]
-    bars = go.Bar(
-        x=milliseconds,
-        y=[_STEP_NAMES.get(step, step.capitalize()) for step in result.timings],
-        orientation="h",
-        marker_color=ACCENT,
-        texttemplate="%{x:,.1f} ms",
-        textposition="outside",
-        hoverinfo="skip",
+    parts = (
+        f"{seconds * 1000:,.0f} for {_STEP_NAMES.get(step, step)}"
+        for step, seconds in result.timings.items()
     )
-    room = [0, 1.3 * max(milliseconds, default=1)]
-    axes = {"xaxis": {"visible": False, "range": room}, "yaxis": {"autorange": "reversed"}}
-    draw(go.Figure(bars, axes), height=20 + 32 * len(milliseconds))
+    show(muted(f"{result.seconds * 1000:,.0f} ms in all: {', '.join(parts)}."))
+
+
+def editor_address(graph: Graph, query: str) -> str:
+    """Empty unless the service is known to have an editor. An address with a key is kept back."""
+    endpoint: Endpoint | None = getattr(graph, "endpoint", None)
+    if endpoint is None or "?" in endpoint.url:
+        return ""
+    if endpoint.is_virtuoso:
+        fields = {"default-graph-uri": endpoint.default_graph, "qtxt": query}
+        return f"{endpoint.url}?{urlencode(fields)}"
+    if endpoint.is_public and graph.dialect is WIKIDATA:
+        return f"https://query.wikidata.org/#{quote(query, safe='')}"
+    return ""

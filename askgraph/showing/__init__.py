@@ -1,0 +1,1 @@
+"""What can be shown beside an answer: its edges, its figures, and questions to ask next."""

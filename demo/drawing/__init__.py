@@ -1,0 +1,1 @@
+"""Draws an answer: a map, a timeline, bars, and the edges that lead to it."""
