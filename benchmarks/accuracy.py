@@ -1,8 +1,6 @@
 """Prints accuracy, speed, memory and honesty on every dev file, beside the baseline."""
 
 import resource
-import subprocess
-import sys
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
@@ -16,18 +14,13 @@ from askgraph.cli.options import parser_option
 from askgraph.cli.output import say, say_table
 from askgraph.evaluation.questions import read_examples
 from askgraph.evaluation.report import Report, evaluate
-from askgraph.graphs.catalog import list_graphs, open_graph
+from askgraph.graphs.catalog import open_graph
 from askgraph.graphs.embedded import EmbeddedGraph
 from askgraph.pipeline import Pipeline
 from benchmarks.baseline import Baseline
 from benchmarks.memory import megabytes
+from benchmarks.suites import data_argument, dev_files, only_option
 
-# Each graph's name, with the patterns of its files and of its questions in the data folder.
-_SUITES = {
-    "wd": ("wikidata/graph/*.gz", "wikidata/questions/*-dev.*"),
-    "db": ("dbpedia/graph/*.gz", "dbpedia/questions/*-dev.*"),
-    "metaqa": ("metaqa/kb.txt*", "metaqa/*-dev.*"),
-}
 _NATURAL_FILES = ("wd wwq", "wd rubq", "wd everyday")
 _UNANSWERABLE_FILE = "wd unanswerable"
 _CAUSES = ("linking", "search", "ranking")
@@ -47,9 +40,9 @@ class Figures:
 
 
 @click.command()
-@click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@data_argument
 @parser_option
-@click.option("--only", multiple=True, help='Files whose name holds this text, such as "wd wwq".')
+@only_option
 @click.option("--causes/--no-causes", default=True, help="Split the misses by cause.")
 def main(data: Path, parser: str, only: tuple[str, ...], causes: bool) -> None:
     """DATA holds wikidata/, dbpedia/ and metaqa/.
@@ -57,23 +50,10 @@ def main(data: Path, parser: str, only: tuple[str, ...], causes: bool) -> None:
     Their graphs are loaded as wd, db and metaqa, unless ASKGRAPH_HOME has those already.
     """
     figures: list[Figures] = []
-    for graph, (graph_files, question_files) in _SUITES.items():
-        files = {
-            name: path
-            for path in sorted(data.glob(question_files))
-            if (name := f"{graph} {path.name.partition('-dev')[0]}")
-            and (not only or any(text in name for text in only))
-        }
-        if not files:
-            continue
-        if graph not in (listing.name for listing in list_graphs()):
-            load = [sys.executable, "-m", "askgraph", "load", graph]
-            subprocess.run([*load, *sorted(data.glob(graph_files))], check=True, stdout=sys.stderr)
+    for graph, files in dev_files(data, only):
         # A process for each graph, so that its peak memory is its own.
         with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
             figures += pool.submit(_measure, graph, files, parser, causes).result()
-    if not figures:
-        raise click.ClickException(f"No matching dev files in {data}.")
     header = ["file", "questions", "F1", "median ms", "p95 ms", "baseline F1", "baseline ms"]
     header += ["x baseline", "peak MB", "misses", *(_CAUSES if causes else ())]
     say_table([header, *(file.row for file in figures)])
