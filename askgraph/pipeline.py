@@ -1,14 +1,11 @@
 """One path from a question to its answer: spans, links, readings, SPARQL, rows."""
 
-import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
-
-from pyoxigraph import NamedNode
 
 from askgraph.caveats import with_caveats
 from askgraph.errors import AskgraphError
@@ -19,26 +16,27 @@ from askgraph.graphs.base import Graph, View
 from askgraph.graphs.catalog import SAMPLE, open_graph
 from askgraph.graphs.embedded import EmbeddedGraph
 from askgraph.graphs.sandbox import run_limited
+from askgraph.inference.explaining import as_inferred
+from askgraph.inference.knowledge import Knowledge
+from askgraph.inference.reasoner import Inference, Reasoner
 from askgraph.linking.linker import Given
-from askgraph.linking.mentions import Link, LinkedQuestion, Method
+from askgraph.linking.mentions import LinkedQuestion
 from askgraph.parsers.base import Parser, Reading
+from askgraph.parsers.evidence import Evidence
 from askgraph.parsers.lineup import PARSERS, parsers_for
 from askgraph.parsers.models import models_for
-from askgraph.parsers.phrases import RelationClassifier
 from askgraph.parsers.rank import RankParser
 from askgraph.parsers.templates import choosing
-from askgraph.parsers.vocabulary import Vocabulary
-from askgraph.query.dialects import WD, in_form
-from askgraph.result import Result, Span, Status, Value
-from askgraph.values import present
+from askgraph.result import Result, Status
+from askgraph.subgraphs import classifier_for
+from askgraph.tracing import labels_of, spans_of
+from askgraph.values import best_first, present
 
 MOST_ANSWERS = 1000
 SURE = 0.7
 """Below this confidence the status is `unsure`."""
 
-_CANDIDATES_SHOWN = 8
 _HEAVY_SECONDS = 2.4
-_ID = re.compile(r"<([^<>\s]+)>|\b([a-z]+):([\w-]+)")
 
 
 class _Clock(dict[str, float]):
@@ -59,7 +57,9 @@ class Pipeline:
         self.feedback = FeedbackStore(db)
         self.memory = Memory(self.feedback, graph.name)
         self.memory.recall()  # Refuses a damaged or newer file at once.
+        self._blank = Memory(self.feedback, graph="")
         self._models = models_for(graph)
+        self.reasoner = Reasoner(Knowledge.load(self._models.folder))
         self.linker = self._models.linker
         if isinstance(graph, EmbeddedGraph):
             _ = self.parsers
@@ -67,8 +67,7 @@ class Pipeline:
     @cached_property
     def rank(self) -> RankParser:
         """An endpoint's relations are fetched by its first question, which reports any failure."""
-        classifier = RelationClassifier(self._models.phrases, Vocabulary(self.graph))
-        return RankParser(self._models, classifier)
+        return RankParser(self._models, classifier_for(self.graph, self._models.phrases))
 
     @cached_property
     def parsers(self) -> dict[str, Parser]:
@@ -84,10 +83,13 @@ class Pipeline:
         parser: str = "auto",
         given: Given | None = None,
         without: int | None = None,
+        inference: Inference = "auto",
+        view: View | None = None,
     ) -> Result:
         """`given` fixes the entity of a span, by its character range.
 
-        `without` answers as if the correction with that id had not been made.
+        `without` answers as if the correction with that id had not been made. `view` puts a part
+        of the graph, or a record's subgraph, in its place; corrections do not apply there.
         """
         if parser not in PARSERS:
             raise AskgraphError(f"There is no parser {parser}. Choose from {', '.join(PARSERS)}.")
@@ -95,22 +97,61 @@ class Pipeline:
         result = Result(question, self.graph.name, "error", timings=clock)
         try:
             _check(question)
-            chosen = self.parsers.get(parser)
-            view = self.graph.view()
+            view = view or self.graph.view()
+            rank, parsers = self._parsers_of(view.graph)
             with clock.step("link"):
-                recall = self.memory.recall(without)
+                recall = self.memory.recall(without) if view.has_store else self._blank.recall()
                 linked = self.linker.link(question, view, given, recall.names)
             with clock.step("parse"):
-                proposal = choosing.propose(linked, view, recall, parser, chosen)
+                proposal = choosing.propose(linked, view, recall, parser, parsers.get(parser))
             result = replace(result, readings=proposal.readings)
             if proposal.refusal or not proposal.readings:
-                spans = _spans(linked, (), view)
+                spans = spans_of(linked, (), view)
                 result = replace(result, status="no_answer", message=proposal.refusal, spans=spans)
-                return with_caveats(result, view)
-            with clock.step("query"):
-                return self._answered(result, linked, proposal.readings[0], view)
+                result = with_caveats(result, view)
+            else:
+                with clock.step("query"):
+                    result = self._answered(result, linked, proposal.readings[0], view)
+            # What a person has ruled on is not guessed at behind their back.
+            if self._may_guess(result, inference, parser) and (
+                inference == "always" or not recall.about(question)
+            ):
+                with clock.step("infer"):
+                    return self._guessed(result, Evidence(linked, rank.classifier), view, inference)
+            return result
         except AskgraphError as error:
-            return replace(result, message=str(error))
+            return replace(result, status="error", message=str(error))
+
+    def guess(self, question: str, parser: str = "auto") -> Result:
+        """As `ask`, but infers an answer wherever the graph states none and suggests one."""
+        return self.ask(question, parser, inference="always")
+
+    def _parsers_of(self, graph: Graph) -> tuple[RankParser, dict[str, Parser]]:
+        if graph is self.graph:
+            return self.rank, self.parsers
+        rank = RankParser(self._models, classifier_for(graph, self._models.phrases))
+        return rank, parsers_for(self._models, rank)
+
+    def _may_guess(self, result: Result, inference: Inference, parser: str) -> bool:
+        if inference == "off" or parser == "templates" or result.status == "error":
+            return False
+        if result.status == "no_answer":
+            return inference == "always" or self.reasoner.knowledge.works
+        is_corrected = bool(result.reading and result.reading.taught)
+        return self.reasoner.may_overrule and not is_corrected
+
+    def _guessed(
+        self, result: Result, evidence: Evidence, view: View, inference: Inference
+    ) -> Result:
+        rival = result.reading if result.answers else None
+        guess = self.reasoner.guess(evidence, view, rival, is_asked=inference == "always")
+        if guess is None:
+            return result
+        result = as_inferred(result, guess, view)
+        spans = spans_of(evidence.question, (guess.intent.topic,), view)
+        return with_caveats(
+            replace(result, spans=spans, labels=labels_of(result.sparql, view)), view
+        )
 
     def show(self, question: str, reading: Reading) -> Result:
         """The result of a reading that the user chose."""
@@ -130,8 +171,9 @@ class Pipeline:
         self, result: Result, linked: LinkedQuestion, reading: Reading, view: View
     ) -> Result:
         if reading.query is None or reading.is_typed:
-            table = run_limited(view, reading.sparql, MOST_ANSWERS)
-        elif reading.is_heavy and not view.is_sampled:
+            run = partial(run_limited, view) if view.has_store else view.run
+            table = run(reading.sparql, MOST_ANSWERS)
+        elif reading.is_heavy and view.has_store and not view.is_sampled:
             table = run_limited(view, reading.sparql, MOST_ANSWERS, _HEAVY_SECONDS)
         else:
             table = view.answer(reading.query, reading.sparql, MOST_ANSWERS)
@@ -139,10 +181,10 @@ class Pipeline:
             result,
             reading=reading,
             columns=table.columns,
-            rows=present(view, reading, table),
+            rows=present(view, reading, best_first(view, reading, table)),
             complete=table.complete,
-            spans=_spans(linked, reading.links, view),
-            labels=_labels(reading.sparql, view),
+            spans=spans_of(linked, reading.links, view),
+            labels=labels_of(reading.sparql, view),
         )
         status, notes = self._status(result, reading)
         if not table.complete:
@@ -170,44 +212,3 @@ def _check(question: str) -> None:
         raise AskgraphError(
             f"The question has {len(question):,} characters, and the limit is {LONGEST_QUESTION}."
         )
-
-
-def _spans(question: LinkedQuestion, used: tuple[Link, ...], view: View) -> tuple[Span, ...]:
-    """The spans that the reading used or, where it used none, the names that were recognised."""
-    named = [link for link in question.links if (link.start, link.end) in question.names]
-    chosen: list[Link] = []
-    for link in sorted(used or named, key=lambda link: link.method == Method.IMPLIED):
-        if not any(link.mask & other.mask for other in chosen):
-            chosen.append(link)
-    spans = []
-    for link in sorted(chosen, key=lambda link: link.start):
-        rivals = (other.term for other in question.links if other.mask == link.mask)
-        terms = list(dict.fromkeys((link.term, *rivals)))[:_CANDIDATES_SHOWN]
-        captions = view.captions(terms)
-        candidates = tuple(Value(t.value, *captions[t], isinstance(t, NamedNode)) for t in terms)
-        start, end = question.offsets(link.start, link.end)
-        spans.append(Span(start, end, question.text[start:end], candidates))
-    return tuple(spans)
-
-
-def _labels(sparql: str, view: View) -> dict[str, str]:
-    graph, prefixes = view.graph, view.graph.dialect.prefixes
-    body = re.sub(r"(?i)PREFIX\s+\w*:\s*<[^>]*>", "", sparql)
-    iris = {
-        match[0]: match[1] or prefixes[match[2]] + match[3]
-        for match in _ID.finditer(body)
-        if match[1] or match[2] in prefixes
-    }
-    labels, entities = {}, {}
-    for spelling, iri in iris.items():
-        if (
-            iri in graph.relations
-            or in_form(iri, WD) != iri
-            or not spelling.startswith(("<", "wd:", "db"))
-        ):
-            labels[spelling] = graph.relation(iri).label
-        elif re.match(r"[a-z][\w+.-]*:", iri):
-            entities[spelling] = NamedNode(iri)
-    captions = view.captions(entities.values())
-    labels |= {spelling: captions[term].label for spelling, term in entities.items()}
-    return {spelling: labels[spelling] for spelling in iris if spelling in labels}

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from askgraph.parsers.base import Reading
 
@@ -37,6 +37,43 @@ class Span:
     candidates: tuple[Value, ...]
 
 
+class Fact(NamedTuple):
+    """One edge, by its labels."""
+
+    subject: str
+    relation: str
+    value: str
+
+    def __str__(self) -> str:
+        return f"{self.subject} → {self.relation} → {self.value}"
+
+
+@dataclass(frozen=True)
+class Inferred:
+    """Why the first answer was guessed."""
+
+    supposed: Fact
+    """The edge that the graph lacks."""
+    path: tuple[Fact, ...]
+    """The stated facts that suggest it. Empty if its value is only a common one."""
+    onward: tuple[Fact, ...] = ()
+    """The stated facts that lead from it to the answer."""
+
+    def lines(self) -> list[tuple[str, str]]:
+        """The reasoning, as a lead-in and a text for each line."""
+        because = list(map(str, self.path)) or ["No path suggests it. It is only a common value."]
+        onward = list(map(str, self.onward))
+        parts = {"Supposing": [str(self.supposed)], "Because": because, "And then": onward}
+        return [("" if n else lead, text) for lead in parts for n, text in enumerate(parts[lead])]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "supposed": self.supposed._asdict(),
+            "path": [fact._asdict() for fact in self.path],
+            "onward": [fact._asdict() for fact in self.onward],
+        }
+
+
 @dataclass(frozen=True)
 class Result:
     question: str
@@ -56,10 +93,12 @@ class Result:
     """Seconds for each step, in order."""
     age: float | None = None
     """For an endpoint's answer that came from the cache, its age in seconds. `message` says it."""
+    inferred: Inferred | None = None
+    """Set if the answers are a guess from the graph's shape, and not the SPARQL's results."""
 
     @property
     def answers(self) -> tuple[Value, ...]:
-        """The first column, each value once."""
+        """The first column, each value once, the best first."""
         return tuple(dict.fromkeys(row[0] for row in self.rows if row and row[0] is not None))
 
     @property
@@ -88,6 +127,7 @@ class Result:
             "confidence": round(self.confidence, 4),
             "parser": self.reading.parser if self.reading else "",
             "taught": asdict(taught) if (taught := self.reading and self.reading.taught) else None,
+            "inferred": self.inferred.to_json() if self.inferred else None,
             "seconds": round(self.seconds, 4),
             "readings": [
                 {

@@ -36,6 +36,18 @@ def present(view: View, reading: Reading, table: Table) -> tuple[tuple[Value | N
     )
 
 
+def best_first(view: View, reading: Reading, table: Table) -> Table:
+    """The best-connected entities first, unless the query sets an order of its own."""
+    if len(table.rows) < 2 or len(table.columns) > 1:
+        return table
+    query = None if reading.is_typed else reading.query
+    if query.has_order if query else "ORDER" in reading.sparql.upper():
+        return table
+    degrees = view.degrees([row[0] for row in table.rows if isinstance(row[0], NamedNode)])
+    rows = sorted(table.rows, key=lambda row: -degrees.get(row[0], 0) if row[0] else 0)
+    return Table(table.columns, tuple(rows), table.complete)
+
+
 def is_unknown(term: Term) -> bool:
     """Wikidata says that a value exists but is unknown, with a blank node or an IRI for one."""
     return isinstance(term, BlankNode) or "/.well-known/genid/" in term.value

@@ -12,8 +12,23 @@ from askgraph.cli.output import say, say_json, say_table
 from askgraph.errors import AskgraphError
 
 if TYPE_CHECKING:
+    from askgraph.inference.reasoner import Inference
     from askgraph.pipeline import Pipeline
     from askgraph.result import Result
+
+
+def _inference(context: click.Context, option: click.Parameter, is_on: bool | None) -> Inference:
+    return "auto" if is_on is None else "always" if is_on else "off"
+
+
+inference_option = click.option(
+    "--guess/--no-inference",
+    "inference",
+    default=None,
+    callback=_inference,
+    help="Infer an answer whenever the graph states none, or never. "
+    "Default: only where `askgraph train` found that it works.",
+)
 
 
 @click.command()
@@ -26,6 +41,7 @@ if TYPE_CHECKING:
 @graph_option
 @parser_option
 @db_option
+@inference_option
 @json_option
 def ask(
     question: str | None,
@@ -33,6 +49,7 @@ def ask(
     graph: str,
     parser: str,
     db: Path | None,
+    inference: Inference,
     as_json: bool,
 ) -> None:
     """Answer QUESTION, or each line of a file."""
@@ -42,7 +59,7 @@ def ask(
         raise click.UsageError("Give either a question, in quotes, or --file.")
     pipeline = Pipeline.open(graph, db=db)
     for line in file or ():
-        result = _answer_line(pipeline, line.removesuffix("\n"), parser)
+        result = _answer_line(pipeline, line.removesuffix("\n"), parser, inference)
         if as_json:
             say_json(result.to_json())
         else:
@@ -50,7 +67,7 @@ def ask(
             _show(result)
             say()
     if question is not None:
-        result = pipeline.ask(question, parser=parser)
+        result = pipeline.ask(question, parser, inference=inference)
         if as_json:
             say_json(result.to_json())
         elif result.status != "error":
@@ -59,13 +76,13 @@ def ask(
             raise AskgraphError(result.message)
 
 
-def _answer_line(pipeline: Pipeline, question: str, parser: str) -> Result:
+def _answer_line(pipeline: Pipeline, question: str, parser: str, inference: Inference) -> Result:
     from askgraph.result import Result
 
     try:
         if "\ufffd" in question or "\0" in question:
             raise AskgraphError("This line is not UTF-8 text. Save the file as UTF-8.")
-        return pipeline.ask(question, parser=parser)
+        return pipeline.ask(question, parser, inference=inference)
     except Exception as error:  # Programs rely on one line out for each line in.
         message = str(error) if isinstance(error, AskgraphError) else f"Internal error: {error!r}"
         return Result(question, pipeline.graph.name, "error", message)
@@ -76,6 +93,8 @@ def _show(result: Result) -> None:
     say_table([result.columns, *rows] if rows and len(result.columns) > 1 else rows)
     if result.message:
         say(result.message)
+    if result.inferred:
+        say_table(result.inferred.lines())
     if reading := result.reading:
         say(f"\nRead as: {reading.text}")
         if reading.taught:

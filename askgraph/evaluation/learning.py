@@ -1,7 +1,7 @@
 """Replays a file of questions as a user who corrects each miss."""
 
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -60,8 +60,13 @@ class Learning:
         }
 
 
-def replay(graph: str, db: Path | None, examples: Sequence[Example], parser: str) -> Learning:
+def replay(graph: str, db: Path | None, stream: Iterable[Example], parser: str) -> Learning:
     """Both runs start from the corrections in `db`, and work on a copy of it."""
+    examples = []
+    for example in stream:
+        if example.subgraph is not None:
+            raise AskgraphError("Corrections belong to a graph, so not to records with subgraphs.")
+        examples.append(example)
     with TemporaryDirectory() as folder:
         copy, store = Path(folder, "feedback.db"), FeedbackStore(db)
         if store.corrections():

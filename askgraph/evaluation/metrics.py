@@ -4,10 +4,11 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
-from statistics import fmean
+from math import sqrt
+from statistics import NormalDist, fmean
 from typing import NamedTuple
 
-from askgraph.evaluation.questions import Example
+from askgraph.evaluation.examples import Example
 from askgraph.result import Value
 
 _IRI = re.compile(r"(https?://|urn:)\S+")
@@ -60,3 +61,40 @@ def _spellings(answer: Value, example: Example) -> set[str | Decimal]:
 def macro_average(scores: Iterable[Score]) -> Score:
     """Each question weighs the same."""
     return Score(*map(fmean, zip(*scores, strict=True)))
+
+
+def folded(text: str) -> str:
+    return text.strip().lower()
+
+
+def first_hit(example: Example, answers: Iterable[Value]) -> int | None:
+    """The place, from 1, of the first answer that equals a gold one once stripped and lower-cased.
+
+    QALD JSON gives RDF terms, so there a literal is compared by its value.
+
+    >>> example = Example("?", answers=frozenset({"New York"}), by_name=True)
+    >>> first_hit(example, [Value(text, text) for text in ("York", " new york")])
+    2
+    """
+
+    def key(text: str) -> str | Decimal:
+        return folded(text) if example.by_name else normalised(text)
+
+    gold = set(map(key, example.answers or ()))
+    for place, answer in enumerate(answers, 1):
+        is_named = example.by_name and answer.is_entity
+        if key(answer.value) in gold or (is_named and key(answer.label) in gold):
+            return place
+    return None
+
+
+def interval(hits: int, total: int) -> tuple[float, float]:
+    """Wilson's 95% interval for a share.
+
+    >>> [round(bound, 3) for bound in interval(8, 10)]
+    [0.49, 0.943]
+    """
+    z = NormalDist().inv_cdf(0.975)
+    spread = z * sqrt(hits * (total - hits) / total + z**2 / 4)
+    low, high = ((hits + z**2 / 2 + sign * spread) / (total + z**2) for sign in (-1, 1))
+    return max(low, 0.0), min(high, 1.0)

@@ -1,20 +1,19 @@
-"""Reads files of questions: QALD JSON, CSV and MetaQA's text, plain or gzipped."""
+"""Reads files of questions: the benchmarks' own, QALD JSON and CSV, plain or gzipped."""
 
-import json
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from askgraph.errors import AskgraphError
-from askgraph.files import format_suffix, open_text
+from askgraph.evaluation.examples import DETAILS as DETAILS
+from askgraph.evaluation.examples import Example as Example
+from askgraph.evaluation.layouts import example_of
+from askgraph.evaluation.streams import RECORD_SUFFIXES, reading, stream_records
+from askgraph.files import format_suffix
 from askgraph.tables import DelimitedFile, Header, unguarded
 
 NO_ANSWER = "(none)"
 """In a table's answers cell, marks a question as unanswerable. An empty cell says nothing."""
-DETAILS = ("verdict", "author", "created", "marks", "rejected")
-"""The further fields of an exported correction."""
 _COLUMN_TITLES = {
     "question": ("question", "questions", "question text", "utterance"),
     "sparql": ("sparql", "query", "sparql query"),
@@ -27,34 +26,26 @@ _TOPIC = re.compile(r"\[.+\]")
 _YES_NO_QUESTION = re.compile(r"(is|are|was|were|do|does|did|has|have|had|can)\b", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Example:
-    question: str
-    sparql: str | None = None
-    answers: frozenset[str] | None = None
-    """IRIs, lexical forms, or true or false. None if not given; empty if there is no answer."""
-    id: str = ""
-    kind: str = ""
-    by_name: bool = False
-    """Whether the answers may be entities' labels, as in CSV and MetaQA files."""
-    place: str = field(default="", compare=False)
-    """Where it is in its file, for messages: "line 3"."""
-    details: Mapping[str, str] = field(default_factory=dict, compare=False)
-
-
 def read_examples(path: Path | str) -> list[Example]:
-    path = Path(path)
-    examples = list(_read_qald(path) if format_suffix(path) == ".json" else _read_table(path))
-    if not examples:
-        raise AskgraphError(f"{path} holds no questions.")
-    return examples
+    return list(stream_examples(path))
+
+
+def stream_examples(*paths: Path | str) -> Iterator[Example]:
+    """JSON, JSON Lines and Parquet are read one record at a time, so they may be of any size."""
+    for path in map(Path, paths):
+        has_records = format_suffix(path) in RECORD_SUFFIXES
+        examples = _read_records(path) if has_records else _read_table(path)
+        if (first := next(examples, None)) is None:
+            raise AskgraphError(f"{path} holds no questions.")
+        yield first
+        yield from examples
 
 
 def read_questions(path: Path | str) -> list[str]:
     """The questions alone, from any file that `read_examples` reads, or from one a line."""
     path = Path(path)
-    if format_suffix(path) == ".json":
-        return [example.question for example in read_examples(path)]
+    if format_suffix(path) in RECORD_SUFFIXES:
+        return [example.question for example in stream_examples(path)]
     table = DelimitedFile(path)
     header = table.find_header(_COLUMN_TITLES, required=["question"])
     if header and len(header.row.cells) > 1:
@@ -72,56 +63,11 @@ def read_questions(path: Path | str) -> list[str]:
     return questions
 
 
-def _read_qald(path: Path) -> Iterator[Example]:
-    try:
-        with open_text(path) as text:
-            document = json.load(text)
-    except json.JSONDecodeError as error:
-        raise AskgraphError(f"{path}, line {error.lineno}: invalid JSON: {error.msg}.") from error
-    records = document.get("questions") if isinstance(document, dict) else document
-    if not isinstance(records, list):
-        raise AskgraphError(f'{path} is not QALD JSON: it has no "questions" list.')
-    for number, record in enumerate(records, 1):
-        try:
-            yield _qald_example(record, str(number))
-        except (KeyError, TypeError, AttributeError) as error:
-            is_missing = isinstance(error, KeyError)
-            cause = f"has no {error.args[0]}" if is_missing else "has a field of the wrong type"
-            raise AskgraphError(f"{path}: question {number} {cause}.") from error
-
-
-def _qald_example(record: dict[str, Any], number: str) -> Example:
-    texts = [
-        text["string"].strip()
-        for text in record["question"]
-        if text.get("language", "en").strip().lower().partition("-")[0] == "en"
-    ]
-    if not texts or not texts[0]:
-        raise KeyError('text with "language": "en"')
-    results = record.get("answers")
-    return Example(
-        question=texts[0],
-        sparql=((record.get("query") or {}).get("sparql") or "").strip() or None,
-        answers=None if results is None else frozenset(_qald_answers(results)),
-        id=str(record.get("id", number)),
-        kind=str(record.get("kind") or ""),
-        place=f"question {number}",
-        details={name: str(record[name]) for name in DETAILS if record.get(name)},
-    )
-
-
-def _qald_answers(results: list[dict[str, Any]]) -> Iterator[str]:
-    """The first column, as with the answers that askgraph gives."""
-    for result in results:
-        if result.get("boolean") is not None:
-            yield str(result["boolean"]).lower()
-            continue
-        variables = result.get("head", {}).get("vars") or ()
-        rows = result["results"].get("bindings", ())
-        # Some published files list variables that their rows do not use.
-        used = dict.fromkeys(variable for row in rows for variable in row)
-        first = next((variable for variable in (*variables, *used) if variable in used), None)
-        yield from (str(row[first]["value"]) for row in rows if first in row)
+def _read_records(path: Path) -> Iterator[Example]:
+    for place, record in stream_records(path):
+        with reading(path, place):
+            example = example_of(record, place)
+        yield example
 
 
 def _read_table(path: Path) -> Iterator[Example]:
@@ -132,7 +78,7 @@ def _read_table(path: Path) -> Iterator[Example]:
         return _read_metaqa(table)
     raise AskgraphError(
         f'{path}: expected a header with "question" and "answers" or "sparql", lines of '
-        "question TAB answers, or QALD JSON in a .json file."
+        "question TAB answers, or records in a .json, .jsonl or .parquet file."
     )
 
 

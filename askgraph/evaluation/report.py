@@ -1,35 +1,32 @@
-"""Asks a file's questions, and sums up how it went."""
+"""Asks any system a list of questions, and keeps each whole result."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from statistics import median
 from time import perf_counter
-from typing import Any, get_args
-
-import numpy as np
+from typing import Any
 
 from askgraph.errors import AskgraphError
-from askgraph.evaluation.metrics import Score, macro_average, score
-from askgraph.evaluation.questions import Example
+from askgraph.evaluation.examples import Example
+from askgraph.evaluation.marks import Mark
+from askgraph.evaluation.metrics import Score
+from askgraph.evaluation.runs import Run
 from askgraph.progress import progress
-from askgraph.result import Result, Status
+from askgraph.result import Result
 
 
 @dataclass(frozen=True)
 class Outcome:
     example: Example
     result: Result
-    score: Score
-    seconds: float
+    mark: Mark
 
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "id": self.example.id,
-            **self.score._asdict(),
-            "expected": sorted(self.example.answers or ()),
-            **self.result.to_json(),
-        }
+    @property
+    def score(self) -> Score:
+        return self.mark.score
+
+    @property
+    def seconds(self) -> float:
+        return self.mark.seconds
 
 
 @dataclass(frozen=True)
@@ -39,36 +36,32 @@ class Report:
     """Questions that came without answers, and so could not be scored."""
 
     @property
+    def run(self) -> Run:
+        return Run([outcome.mark for outcome in self.outcomes], skipped=self.skipped)
+
+    @property
     def score(self) -> Score:
-        return macro_average(outcome.score for outcome in self.outcomes)
+        return self.run.score
 
     @property
     def median_seconds(self) -> float:
-        return median(outcome.seconds for outcome in self.outcomes)
+        return self.run.median_seconds
 
     @property
     def p95_seconds(self) -> float:
-        return float(np.percentile([outcome.seconds for outcome in self.outcomes], 95))
+        return self.run.p95_seconds
 
     @property
     def statuses(self) -> dict[str, int]:
-        counts = Counter(outcome.result.status for outcome in self.outcomes)
-        return {status: counts[status] for status in get_args(Status)}
+        return self.run.statuses
 
     @property
     def misses(self) -> list[Outcome]:
         """Every question that is not wholly right."""
-        return [outcome for outcome in self.outcomes if outcome.score.f1 < 1]
+        return [outcome for outcome in self.outcomes if outcome.mark.cause]
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            "questions": len(self.outcomes),
-            "skipped": self.skipped,
-            **{name: round(value, 4) for name, value in self.score._asdict().items()},
-            "median_seconds": round(self.median_seconds, 4),
-            "p95_seconds": round(self.p95_seconds, 4),
-            "statuses": self.statuses,
-        }
+        return self.run.totals_json()
 
 
 def evaluate(
@@ -76,10 +69,7 @@ def evaluate(
     examples: Iterable[Example],
     after: Callable[[Outcome], None] = lambda outcome: None,
 ) -> Report:
-    """An unsure result is scored by its guess. An error scores 0, even with no answer to find.
-
-    `after` is called with each outcome before the next question is asked.
-    """
+    """`after` is called with each outcome before the next question is asked."""
     examples = list(examples)
     scorable = [example for example in examples if example.answers is not None]
     if not scorable:
@@ -88,8 +78,6 @@ def evaluate(
     for example in progress(scorable, "Asking"):
         start = perf_counter()
         result = ask(example.question)
-        seconds = perf_counter() - start
-        marks = Score(0, 0, 0) if result.status == "error" else score(example, result.answers)
-        outcomes.append(Outcome(example, result, marks, seconds))
+        outcomes.append(Outcome(example, result, Mark.of(example, result, perf_counter() - start)))
         after(outcomes[-1])
     return Report(tuple(outcomes), len(examples) - len(scorable))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from askgraph.graphs.details import Details, Source
 from askgraph.graphs.edges import EdgeIndex, Ids
-from askgraph.query.dialects import DBO, WDT, Dialect, in_form, schema_name
+from askgraph.query.dialects import DBO, FREEBASE, WDT, Dialect, in_form, local_name, schema_name
 from askgraph.query.model import Query, Step, Term
 
 
@@ -45,10 +45,24 @@ class Relation(NamedTuple):
     def named(
         cls, predicate: str, labels: Sequence[str], aliases: Iterable[str], description: str
     ) -> "Relation":
+        if predicate.startswith(FREEBASE) and "." in local_name(predicate):
+            return cls._dotted(local_name(predicate))
         # Some of the "English" labels in DBpedia's ontology are not.
         if not labels or predicate.startswith(DBO):
             labels = list(dict.fromkeys((schema_name(predicate), *labels)))
         return cls(labels[0].replace("_", " "), (*labels[1:], *aliases), description)
+
+    @classmethod
+    def _dotted(cls, name: str) -> "Relation":
+        """Freebase's domain.type.property, or two of them joined by two dots.
+
+        >>> Relation._dotted("people.person.places lived..people.place lived.location")[:2]
+        ('places lived location', ('places lived', 'location'))
+        """
+        halves = [half.split(".") for half in name.split("..")]
+        ends = list(dict.fromkeys(half[-1].removesuffix(" s") for half in halves))
+        types = dict.fromkeys(part for half in halves for part in half[-2:])
+        return cls(" ".join(ends), tuple(ends) if ends[1:] else (), ", ".join(types))
 
 
 @dataclass(frozen=True)
@@ -74,6 +88,8 @@ class View(ABC):
     """The edges known so far. `fetch` may replace it; node and step ids stay valid."""
     is_sampled = False
     """Whether `edges` is only a sample, so that a set may grow with each `fetch`."""
+    has_store = True
+    """False for a part of a graph, which answers from `edges` and cannot run typed SPARQL."""
     gaps: Sequence[str] = ()
     """Failures that the question went on without. With any, finding nothing proves nothing."""
     age: float | None = None
@@ -105,6 +121,10 @@ class View(ABC):
     @abstractmethod
     def captions(self, terms: Iterable[Term]) -> Mapping[Term, Caption]:
         """A label, and a description where there is one, for every term."""
+
+    def degrees(self, terms: Sequence[Term]) -> Mapping[Term, int]:
+        """How many edges each named entity has, where that is known without a round trip."""
+        return {}
 
     @abstractmethod
     def run(self, sparql: str, max_rows: int) -> Table:

@@ -68,7 +68,7 @@ def contained(ids: Ids, members: Ids) -> NDArray[np.bool_]:
     return found
 
 
-def _ranges(bounds: Ids, rows: Ids, cap: int | None = None) -> tuple[Ids, Ids]:
+def ranges(bounds: Ids, rows: Ids, cap: int | None = None) -> tuple[Ids, Ids]:
     """The positions from bounds[row] to bounds[row + 1], and which of the rows each is from."""
     starts = bounds[rows]
     sizes = bounds[rows + 1] - starts
@@ -154,6 +154,10 @@ class EdgeIndex:
     def degrees(self) -> Ids:
         return np.diff(self.first_target[self.first_group])
 
+    def degrees_of(self, nodes: Ids) -> Ids:
+        starts = self.first_target
+        return starts[self.first_group[nodes + 1]] - starts[self.first_group[nodes]]
+
     def fans(self, node: int) -> dict[int, Ids]:
         """Where each of one node's steps leads."""
         first, last = self.first_group[node : node + 2].tolist()
@@ -170,14 +174,36 @@ class EdgeIndex:
         """The steps that at least one of the nodes can take."""
         if len(nodes) == 1:
             return self.group_step[slice(*self.first_group[nodes.item() : nodes.item() + 2])]
-        return distinct(self.group_step[_ranges(self.first_group, nodes)[0]])
+        return distinct(self.group_step[ranges(self.first_group, nodes)[0]])
 
     def pairs(self, nodes: Ids, step: int, cap: int | None = None) -> tuple[Ids, Ids]:
         """The source and target of each edge of that step, at most `cap` a source."""
-        groups, owners = _ranges(self.first_group, nodes)
+        sources, targets = self.pairs_by_position(nodes, step, cap)
+        return nodes[sources], targets
+
+    def pairs_by_position(self, nodes: Ids, step: int, cap: int | None) -> tuple[Ids, Ids]:
+        """The same, with each source as its position in `nodes`, which may hold repeats."""
+        groups, owners = ranges(self.first_group, nodes)
         wanted = self.group_step[groups] == step
-        positions, group_numbers = _ranges(self.first_target, groups[wanted], cap)
-        return nodes[owners[wanted][group_numbers]], self.targets[positions]
+        positions, group_numbers = ranges(self.first_target, groups[wanted], cap)
+        return owners[wanted][group_numbers], self.targets[positions]
+
+    def fan_sizes(self, nodes: Ids, step: int) -> Ids:
+        groups, owners = ranges(self.first_group, nodes)
+        wanted, sizes = self.group_step[groups] == step, np.zeros(len(nodes), np.int32)
+        sizes[owners[wanted]] = self._sizes(groups[wanted])
+        return sizes
+
+    def _sizes(self, groups: Ids) -> Ids:
+        return self.first_target[groups + 1] - self.first_target[groups]
+
+    def spread(self, nodes: Ids, usable: NDArray[np.bool_], widest: int) -> tuple[Ids, ...]:
+        """Source position, step, target and fan size of the edges in fans no wider than that."""
+        groups, owners = ranges(self.first_group, nodes)
+        wanted = usable[self.group_step[groups]] & (self._sizes(groups) <= widest)
+        positions, numbers = ranges(self.first_target, groups[wanted])
+        groups, owners = groups[wanted][numbers], owners[wanted][numbers]
+        return owners, self.group_step[groups], self.targets[positions], self._sizes(groups)
 
     def follow(self, nodes: Ids, step: int) -> Ids:
         if len(nodes) != 1:
@@ -191,8 +217,8 @@ class EdgeIndex:
 
     def around(self, nodes: Ids, cap: int) -> tuple[Ids, Ids, Ids]:
         """The source, step and target of every edge of the nodes, at most `cap` a step."""
-        groups, owners = _ranges(self.first_group, nodes)
-        positions, numbers = _ranges(self.first_target, groups, cap)
+        groups, owners = ranges(self.first_group, nodes)
+        positions, numbers = ranges(self.first_target, groups, cap)
         return nodes[owners[numbers]], self.group_step[groups[numbers]], self.targets[positions]
 
     def closure(self, nodes: Ids, step: int) -> Ids:
@@ -208,47 +234,3 @@ class EdgeIndex:
     def remembered_closure(self) -> Callable[[int, int], Ids]:
         """`closure` of one node. Questions keep coming back to the same few class trees."""
         return lru_cache(512)(lambda node, step: self.closure(np.array([node], np.int32), step))
-
-
-class Surroundings:
-    """Every edge of a few nodes, hubs included, laid out to be tested against many sets."""
-
-    def __init__(self, edges: EdgeIndex, nodes: Ids, without_step: int) -> None:
-        groups, owners = _ranges(edges.first_group, nodes)
-        wanted = edges.group_step[groups] != without_step
-        groups, owners = groups[wanted], owners[wanted]
-        self._owners, self._steps = nodes[owners], edges.group_step[groups]
-        self._ends = (edges.first_target[groups + 1] - edges.first_target[groups]).cumsum()
-        # Consecutive groups are copied as one slice.
-        openings = groups[np.diff(groups, prepend=-2) != 1]
-        closings = groups[np.diff(groups, append=-2) != 1]
-        firsts, lasts = (
-            edges.first_target[openings].tolist(),
-            edges.first_target[closings + 1].tolist(),
-        )
-        slices = (edges.targets[first:last] for first, last in zip(firsts, lasts, strict=True))
-        self._targets = np.concatenate([NO_IDS, *slices], dtype=np.intp)
-        self._marked = np.zeros(len(edges.kinds), bool)
-
-    def _hits(self, things: Ids) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-        self._marked[things] = True
-        positions = self._marked.take(self._targets).nonzero()[0]
-        self._marked[things] = False
-        return positions, self._ends.searchsorted(positions, "right")
-
-    def steps_reaching(self, things: Ids) -> dict[int, list[int]]:
-        """For each node, its steps that lead to at least one of the things."""
-        groups = distinct(self._hits(things)[1].astype(np.int32))
-        found: dict[int, list[int]] = {}
-        for node, step in zip(
-            self._owners[groups].tolist(), self._steps[groups].tolist(), strict=True
-        ):
-            found.setdefault(node, []).append(step)
-        return found
-
-    def neighbours(self, things: Ids) -> set[tuple[int, int]]:
-        """The pairs of a node and a thing that some edge joins."""
-        positions, groups = self._hits(things)
-        return set(
-            zip(self._owners[groups].tolist(), self._targets[positions].tolist(), strict=True)
-        )

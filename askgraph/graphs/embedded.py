@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import cast
 
+import numpy as np
 from pyoxigraph import Literal, NamedNode, QueryBoolean, QuerySolutions, Store
 
 from askgraph.graphs.base import Caption, Graph, Match, Relation, Table, View
@@ -67,6 +68,7 @@ class EmbeddedView(View):
     def __init__(self, graph: EmbeddedGraph) -> None:
         self.graph, self.edges = graph, graph.edges
         self._captions: dict[Term, Caption] = {}
+        self._captioned: dict[Term, int] = {}
 
     def look_up(self, texts: Sequence[str]) -> Mapping[str, Sequence[Match]]:
         return {text: self.graph.names.look_up(text) for text in texts}
@@ -86,9 +88,19 @@ class EmbeddedView(View):
     def captions(self, terms: Iterable[Term]) -> Mapping[Term, Caption]:
         terms = list(terms)
         if new := [term for term in terms if term not in self._captions]:
-            known = self.graph.names.captions(new)
-            self._captions |= {term: known.get(term) or unlabelled(term) for term in new}
+            known = self.graph.names.labelled(new)
+            self._captioned |= {term: node for term, (node, _) in known.items()}
+            self._captions |= {t: known[t][1] if t in known else unlabelled(t) for t in new}
         return {term: self._captions[term] for term in terms}
+
+    def degrees(self, terms: Sequence[Term]) -> Mapping[Term, int]:
+        return self.degrees_in(self.edges, terms)
+
+    def degrees_in(self, edges: EdgeIndex, terms: Sequence[Term]) -> Mapping[Term, int]:
+        self.captions(terms)  # They bring the ids along, and will be needed anyway.
+        known = [term for term in terms if term in self._captioned]
+        nodes = np.array([self._captioned[term] for term in known], np.int32)
+        return dict(zip(known, edges.degrees_of(nodes).tolist(), strict=True))
 
     def run(self, sparql: str, max_rows: int) -> Table:
         return to_table(self.graph.store.query(sparql), max_rows)

@@ -77,13 +77,19 @@ class NameIndex:
         return [_decode_term(term) for (term,) in self._rows(sql, json.dumps(nodes))]
 
     def captions(self, terms: Iterable[Term]) -> dict[Term, Caption]:
+        return {term: caption for term, (_, caption) in self.labelled(terms).items()}
+
+    def labelled(self, terms: Iterable[Term]) -> dict[Term, tuple[int, Caption]]:
+        """The id and the caption of those terms that have a label."""
         by_text = {encode_term(term): term for term in terms if not isinstance(term, Literal)}
         rows = self._rows(
-            "SELECT term, label, description FROM json_each(?) JOIN nodes"
+            "SELECT term, nodes.id, label, description FROM json_each(?) JOIN nodes"
             " ON term = value AND label IS NOT NULL",
             json.dumps(list(by_text)),
         )
-        return {by_text[text]: Caption(label, about or "") for text, label, about in rows}
+        return {
+            by_text[text]: (node, Caption(label, about or "")) for text, node, label, about in rows
+        }
 
     def look_up(self, text: str) -> list[Match]:
         sql = f"{_MATCHES} WHERE key = ? ORDER BY names.rowid LIMIT {_NAMESAKES}"

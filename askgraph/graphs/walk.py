@@ -66,6 +66,13 @@ class Walker:
             things = self.apply(things, operation)
         return things
 
+    def in_order(self, query: Query) -> Ids:
+        """The same things, in the order that the query asks for, if it asks for one."""
+        match query.operations:
+            case (*earlier, Top() as top):
+                return self._top(self.evaluate(Query(query.start, tuple(earlier))), top)
+        return self.evaluate(query)
+
     def apply(self, things: Ids, operation: Operation) -> Ids:
         edges = self.edges
         match operation:
@@ -89,7 +96,7 @@ class Walker:
             case NameMatches(text, at_start):
                 return self._named(things[:_MOST_NAMES_READ], text.lower(), at_start)
             case Top():
-                return self._top(things, operation)
+                return np.sort(self._top(things, operation))
 
     def _follow(self, things: Ids, step: Step) -> Ids:
         known = self.edges.step_id(step)
@@ -161,4 +168,4 @@ class Walker:
             return NO_IDS
         in_order = owners[np.argsort(-keys if top.descending else keys, kind="stable")]
         ranked = in_order[np.sort(np.unique(in_order, return_index=True)[1])]
-        return np.sort(ranked[top.offset : top.offset + top.limit])
+        return ranked[top.offset : top.offset + top.limit]

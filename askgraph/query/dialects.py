@@ -19,6 +19,7 @@ WD = "http://www.wikidata.org/entity/"
 P = "http://www.wikidata.org/prop/"
 WDT, PS, PQ = P + "direct/", P + "statement/", P + "qualifier/"
 DBR, DBO, DBP = (f"http://dbpedia.org/{part}/" for part in ("resource", "ontology", "property"))
+FREEBASE = "http://rdf.freebase.com/ns/"
 
 START_TIME, END_TIME, POINT_IN_TIME = PQ + "P580", PQ + "P582", PQ + "P585"
 
@@ -81,8 +82,12 @@ PLAIN = Dialect(
     labels=(
         *(RDFS + "label", SKOS + "prefLabel", SCHEMA + "name", "https://schema.org/name"),
         *(FOAF + "name", DCT + "title", "http://purl.org/dc/elements/1.1/title"),
+        FREEBASE + "type.object.name",
     ),
-    aliases=(SKOS + "altLabel", SCHEMA + "alternateName", "https://schema.org/alternateName"),
+    aliases=(
+        *(SKOS + "altLabel", SCHEMA + "alternateName", "https://schema.org/alternateName"),
+        FREEBASE + "common.topic.alias",
+    ),
     descriptions=(
         *(RDFS + "comment", SCHEMA + "description", "https://schema.org/description"),
         *(DCT + "description", SKOS + "definition"),

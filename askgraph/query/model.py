@@ -138,6 +138,12 @@ class Query:
     def then(self, *operations: Operation) -> "Query":
         return Query(self.start, self.operations + operations, self.head, self.columns)
 
+    @property
+    def has_order(self) -> bool:
+        """Whether its rows come in an order of their own."""
+        last = self.operations[-1] if self.operations else None
+        return bool(self.columns) or (isinstance(last, Top) and last.limit > 1)
+
     def steps(self) -> Iterator[Step]:
         """Every step that the query takes or tests."""
         for operation in self.operations:

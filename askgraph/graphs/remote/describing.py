@@ -16,16 +16,10 @@ from askgraph.graphs.details import (
 from askgraph.graphs.embedded import unlabelled
 from askgraph.graphs.remote.writing import Writer, limited, union
 from askgraph.query.lexing import lex_query
-from askgraph.query.model import Query, Term, Top
+from askgraph.query.model import Query, Term
 from askgraph.query.sparql import to_subquery
 
 _EMPTY = Literal("")
-
-
-def has_order(query: Query) -> bool:
-    """Whether its rows come in an order, which a query around it would lose."""
-    last = query.operations[-1] if query.operations else None
-    return bool(query.columns) or (isinstance(last, Top) and last.limit > 1)
 
 
 def with_limit(sparql: str, rows: int) -> str:

@@ -11,7 +11,7 @@ from askgraph.graphs.details import Details, Source, value_sources
 from askgraph.graphs.edges import EdgeIndex, Ids
 from askgraph.graphs.embedded import unlabelled
 from askgraph.graphs.remote.client import MOST_REQUESTS, Client
-from askgraph.graphs.remote.describing import Description, has_order, with_limit
+from askgraph.graphs.remote.describing import Description, with_limit
 from askgraph.graphs.remote.exploring import MEMBERS_SUMMARISED, Exploration, Group
 from askgraph.graphs.remote.failures import ServiceError
 from askgraph.graphs.remote.finding import Finder
@@ -168,7 +168,7 @@ class RemoteView(View):
             self._annotated.update(sources)
 
     def answer(self, query: Query, sparql: str, max_rows: int) -> Table:
-        if query.head != "list" or has_order(query):
+        if query.head != "list" or query.has_order:
             table = self.run(sparql, max_rows)
             if query.head == "count" and not (table.rows and table.complete):
                 raise ServiceError("The endpoint stopped before it had finished counting.")

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from askgraph.graphs.base import View
-from askgraph.graphs.edges import NO_IDS, Ids, Kind, Surroundings, contained, distinct
+from askgraph.graphs.edges import NO_IDS, Ids, Kind, contained, distinct
+from askgraph.graphs.surroundings import Surroundings
 from askgraph.graphs.walk import Walker
 from askgraph.linking.mentions import Link, Method
 from askgraph.parsers.cues import bits

@@ -1,0 +1,62 @@
+"""Turns a guess into a result that nobody could take for a stated fact."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from askgraph.graphs.base import Table, View
+from askgraph.inference.reasoner import UNEXPECTED, Guess
+from askgraph.inference.walks import Path, route
+from askgraph.parsers.readings import reading_of
+from askgraph.result import Fact, Inferred, Result
+from askgraph.values import present
+
+NAME = "inference"
+_MOST_GUESSES = 5
+_NEARLY_AS_LIKELY = 0.5
+_NEVER_SURE = 0.69
+
+
+def as_inferred(result: Result, guess: Guess, view: View) -> Result:
+    """The reading is what was asked, so its SPARQL finds nothing."""
+    intent, ranked, expectation = guess
+    chances = ranked.chances[:_MOST_GUESSES]
+    answers = view.terms(ranked.answers[: np.sum(chances >= _NEARLY_AS_LIKELY * chances[0])])
+    confidence = min(float(chances[0]) * expectation, _NEVER_SURE)
+    reading = reading_of(intent.query, view, confidence, NAME, (intent.topic,))
+    table = Table(("answer",), tuple((answer,) for answer in answers))
+
+    topic, filler, onward = intent.topic.node, ranked.filler, intent.steps[1:]
+    inferred = Inferred(
+        next(_facts(view, intent.steps[:1], [topic, filler])),
+        tuple(_walk(view, topic, ranked.support, filler, topic)),
+        tuple(_walk(view, filler, onward, int(ranked.answers[0]), topic)),
+    )
+    notes = [f"This is inferred: {view.graph.title} does not state it."]
+    if expectation < UNEXPECTED:
+        notes.append("Few things like this have such a fact at all, so there may be none.")
+    return replace(
+        result,
+        status="unsure",
+        message=" ".join(notes).replace(": The ", ": the ", 1),
+        columns=table.columns,
+        rows=present(view, reading, table),
+        complete=True,
+        reading=reading,
+        readings=(reading, *(other for other in result.readings if other.sparql != reading.sparql)),
+        inferred=inferred,
+    )
+
+
+def _walk(view: View, start: int, path: Path, end: int, topic: int) -> Iterator[Fact]:
+    return _facts(view, path, route(view.edges, start, path, end, topic) if path else [])
+
+
+def _facts(view: View, path: Path, nodes: Sequence[int]) -> Iterator[Fact]:
+    terms = view.terms(np.array(nodes, np.int32))
+    captions = view.captions(terms)
+    for step, ends in zip(path, pairwise(captions[term].label for term in terms), strict=True):
+        subject, value = ends[::-1] if step.inverse else ends
+        yield Fact(subject, view.graph.relation(step.relation).label, value)

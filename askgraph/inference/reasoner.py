@@ -1,0 +1,89 @@
+"""Decides whether to guess, and makes the guess."""
+
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from askgraph.graphs.base import View
+from askgraph.graphs.edges import NO_IDS, EdgeIndex
+from askgraph.graphs.embedded import EmbeddedGraph
+from askgraph.graphs.walk import Walker
+from askgraph.inference.fitting import Site, fit_rules
+from askgraph.inference.intent import Intent, intent_of
+from askgraph.inference.knowledge import Knowledge
+from askgraph.inference.rules import Rules
+from askgraph.inference.spreading import Ranked, rank_answers
+from askgraph.inference.walks import Gap
+from askgraph.parsers.base import Reading
+from askgraph.parsers.evidence import Evidence
+from askgraph.query.model import Step
+
+Inference = Literal["auto", "off", "always"]
+"""When to guess: where training found that it works, never, or whenever there is no answer."""
+
+UNEXPECTED = 0.1
+"""With a lower chance that the topic has the relation at all, its absence is no gap."""
+_CERTAIN = 0.8
+_WORTH_OFFERING = 0.3
+_QUICK_GAPS = 120
+_REMEMBERED_STEPS = 200
+
+
+class Guess(NamedTuple):
+    intent: Intent
+    ranked: Ranked
+    expectation: float
+
+
+class Reasoner:
+    """Safe to share between threads."""
+
+    def __init__(self, knowledge: Knowledge) -> None:
+        self.knowledge = knowledge
+        self.may_overrule = knowledge.works and bool(knowledge.taught)
+        """Whether a guess at what was asked may replace an answer to something else."""
+        self._fitted_to_graph = lru_cache(_REMEMBERED_STEPS)(_fitted)
+
+    def guess(
+        self, evidence: Evidence, view: View, rival: Reading | None, is_asked: bool
+    ) -> Guess | None:
+        """`rival` is a reading that found answers, perhaps by the next-best edge."""
+        intent = intent_of(evidence)
+        if intent is None or view.edges.step_id(intent.steps[0]) < 0 and not view.is_sampled:
+            return None
+        is_taught = intent.steps in self.knowledge.taught and intent.certainty >= _CERTAIN
+        if rival is not None and not (is_taught and self.may_overrule):
+            return None
+        if view.is_sampled and not is_asked:
+            return None  # An edge that a sample lacks may well be in the graph.
+        topic = np.array([intent.topic.node], np.int32)
+        if view.is_sampled:
+            view.fetch([topic])
+            view.fetch(list(view.edges.fans(intent.topic.node).values()))
+        if len(Walker(view).evaluate(intent.query)):
+            return None
+        gap = Gap(view.edges, intent.topic.node, view.edges.step_id(intent.steps[0]), NO_IDS)
+        rules = self._rules(intent.steps[0], view, is_asked)
+        ranked = rules and rank_answers(gap, rules, intent.steps[1:], needs_path=not is_taught)
+        if rules is None or not ranked:
+            return None
+        # Nothing speaks against a gap in a thing that has the relation, or has no facts at all.
+        is_telling = not len(gap.known) and gap.edges.fans(gap.source)
+        expectation = rules.expectation(gap) if is_telling else 1.0
+        # Those who asked for this chain in training meant questions that have an answer.
+        is_promising = is_taught or expectation * ranked.chances[0] >= _WORTH_OFFERING
+        is_offered = is_promising and expectation >= UNEXPECTED
+        return Guess(intent, ranked, expectation) if is_asked or is_offered else None
+
+    def _rules(self, step: Step, view: View, is_asked: bool) -> Rules | None:
+        if step in self.knowledge.rules or not is_asked:
+            return self.knowledge.rules.get(step)
+        if isinstance(view.graph, EmbeddedGraph):
+            return self._fitted_to_graph(view.graph.edges, step)
+        return _fitted(view.edges, step)
+
+
+def _fitted(edges: EdgeIndex, step: Step) -> Rules | None:
+    fitted = fit_rules([Site(edges)], step, _QUICK_GAPS, seed=0)
+    return fitted[0] if fitted else None
