@@ -1,7 +1,10 @@
 """Opens the chosen graph, once for all visitors, and shows the progress of a first start."""
 
+import gc
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager
+from functools import cache
+from weakref import WeakValueDictionary
 
 import streamlit as st
 
@@ -21,6 +24,8 @@ from demo.visit import current_visit
 _ENCODER_MB = 23
 _MOST_OPEN = 8
 _FIRST_QUESTION = "What is the capital of France?"
+_open: WeakValueDictionary[object, Pipeline] = WeakValueDictionary()
+"""What `_pipeline` holds, so that a run that need not wait draws no sign of waiting."""
 
 
 def open_pipeline() -> Pipeline:
@@ -29,21 +34,21 @@ def open_pipeline() -> Pipeline:
     visitor = None if is_host() else joined
     queue_as(visitor)
     name = current_visit().graph
-    _fetch_encoder()
-    with st.spinner("Opening the graph. The first time can take a minute.", show_time=True):
-        shared = _shared_pipeline(name)
+    shared = _open.get(_key(name)) or _open_in_sight(name)
     return VisitorPipeline(shared, visitor) if visitor else shared
 
 
 def warm_up(name: str) -> None:
     """Does what the first visitor's first question would wait for. It draws nothing."""
-    pipeline = _shared_pipeline(name)
+    pipeline = _pipeline(*_key(name))
     if not is_live(pipeline):
         pipeline.ask(_FIRST_QUESTION)
 
 
-def _shared_pipeline(name: str) -> Pipeline:
-    return _pipeline(name, str(settings.feedback_db()), _revision(name))
+def _open_in_sight(name: str) -> Pipeline:
+    _fetch_encoder()
+    with st.spinner("Opening the graph. The first time can take a minute.", show_time=True):
+        return _pipeline(*_key(name))
 
 
 def is_live(pipeline: Pipeline) -> bool:
@@ -60,7 +65,19 @@ def asking_spinner(pipeline: Pipeline) -> AbstractContextManager[None]:
 def _pipeline(name: str, db: str, revision: tuple[int, ...]) -> Pipeline:
     pipeline = Pipeline.open(name, db=db)
     pipeline.feedback.prepare()
+    _open[name, db, revision] = pipeline
+    _spare_libraries_from_collection()
     return pipeline
+
+
+@cache
+def _spare_libraries_from_collection() -> None:
+    """Each full collection would go through all their objects, with every visitor waiting."""
+    gc.freeze()
+
+
+def _key(name: str) -> tuple[str, str, tuple[int, ...]]:
+    return name, str(settings.feedback_db()), _revision(name)
 
 
 def _revision(name: str) -> tuple[int, ...]:

@@ -5,13 +5,16 @@ Oxigraph cannot cancel a query, and some queries abort the process that runs the
 
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import tempfile
+import time
 import weakref
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from threading import BoundedSemaphore, Event, Thread
+from threading import BoundedSemaphore, Event, Thread, get_ident
 from typing import IO
 
 from askgraph import settings
@@ -22,9 +25,11 @@ from askgraph.graphs.embedded import STORE_FOLDER, EmbeddedGraph
 _WORKER = Path(__file__).with_name("sandbox_worker.py")
 _MOST_WORKERS = 4
 _MOST_SLOW = 2
-"""So that half of the workers are always about to be free for a quick query."""
+"""Further slow queries make way for those that wait."""
 _SLOW_SECONDS = 1.0
-_LOWER_PRIORITY = 5
+_NICENESS = 5
+_GRACE_SECONDS = 0 if sys.platform == "win32" else 5
+"""The child limits its own processor time where it can, and may wait this long besides."""
 _sandboxes: weakref.WeakKeyDictionary[Graph, "Sandbox"] = weakref.WeakKeyDictionary()
 
 
@@ -57,15 +62,19 @@ class Sandbox:
         self._idle: list[_Worker] = []
         self._places = BoundedSemaphore(_MOST_WORKERS)
         self._slow_places = BoundedSemaphore(_MOST_SLOW)
+        self._waiting: set[int] = set()
 
     def run(self, sparql: str, max_rows: int, seconds: float | None = None) -> Table:
         seconds = seconds or self.seconds
+        self._waiting.add(get_ident())
         with self._places:
+            self._waiting.discard(get_ident())
             worker = self._take()
             try:
-                reply = worker.ask(sparql, max_rows + 1, seconds, self._slow_places)
+                with self._watched(worker, seconds):
+                    reply = worker.ask(sparql, max_rows + 1, seconds)
             except (EOFError, OSError, pickle.UnpicklingError) as error:
-                raise AskgraphError(self._cause_of_death(worker)) from error
+                raise AskgraphError(self._cause_of_death(worker, seconds)) from error
             except BaseException:
                 worker.close()
                 raise
@@ -84,17 +93,47 @@ class Sandbox:
             return worker
         return _Worker(self.store, self.megabytes)
 
-    def _cause_of_death(self, worker: "_Worker") -> str:
+    @contextmanager
+    def _watched(self, worker: "_Worker", seconds: float) -> Iterator[None]:
+        done = Event()
+        watch = Thread(target=self._watch, args=(worker, seconds, done), daemon=True)
+        watch.start()
+        try:
+            yield
+        finally:
+            done.set()
+            watch.join()
+
+    def _watch(self, worker: "_Worker", seconds: float, done: Event) -> None:
+        """A slow query yields the processor and, if too many are slow, its place."""
+        end, has_slow_place = time.monotonic() + seconds + _GRACE_SECONDS, False
+        while not done.wait(max(min(_SLOW_SECONDS, end - time.monotonic()), 0.01)):
+            worker.demote()
+            has_slow_place = has_slow_place or self._slow_places.acquire(blocking=False)
+            if time.monotonic() >= end:
+                worker.stop(_too_long(seconds))
+            elif self._waiting and not has_slow_place:
+                worker.stop("The query is slow, and others are waiting. Try again shortly.")
+        if has_slow_place:
+            self._slow_places.release()
+
+    def _cause_of_death(self, worker: "_Worker", seconds: float) -> str:
         last_words = worker.last_words().lower()
         worker.close()
         if worker.why_stopped:
             return worker.why_stopped
+        if sys.platform != "win32" and worker.process.returncode == -signal.SIGPROF:
+            return _too_long(seconds)
         if b"memory" in last_words or b"bad_alloc" in last_words:
             return f"The query was stopped at {self.megabytes:,} MB of memory. Make it narrower."
         return (
             "The query crashed the graph engine; nothing else is affected. One known cause is "
             "ORDER BY over values of mixed types."
         )
+
+
+def _too_long(seconds: float) -> str:
+    return f"The query was stopped after {seconds:g} seconds. Make it narrower."
 
 
 class _Worker:
@@ -109,36 +148,21 @@ class _Worker:
         self.why_stopped, self.is_demoted = "", False
         self.close = weakref.finalize(self, _end, self.process, self._errors)
 
-    def ask(self, sparql: str, rows: int, seconds: float, slow: BoundedSemaphore) -> Table | str:
+    def ask(self, sparql: str, rows: int, seconds: float) -> Table | str:
         assert self.process.stdin and self.process.stdout
-        done = Event()
-        watch = Thread(target=self._watch, args=(done, seconds, slow), daemon=True)
-        watch.start()
-        try:
-            self.process.stdin.write(pickle.dumps((sparql, rows)))
-            self.process.stdin.flush()
-            reply = pickle.load(self.process.stdout)
-        finally:
-            done.set()
-            watch.join()
+        self.process.stdin.write(pickle.dumps((sparql, rows, seconds)))
+        self.process.stdin.flush()
+        reply = pickle.load(self.process.stdout)
         return reply if isinstance(reply, str) else Table(*reply)
 
-    def _watch(self, done: Event, seconds: float, slow: BoundedSemaphore) -> None:
-        """A query that proves slow needs one of the `slow` places, and yields the processor."""
-        if done.wait(min(seconds, _SLOW_SECONDS)):
-            return
-        if not slow.acquire(blocking=False):
-            self._stop("The query is slow, and other slow ones are running. Try again shortly.")
-            return
-        self.is_demoted = True
-        if sys.platform != "win32":
+    def demote(self) -> None:
+        if sys.platform != "win32" and not self.is_demoted:
+            self.is_demoted = True
             with suppress(OSError):  # It has just crashed.
-                os.setpriority(os.PRIO_PROCESS, self.process.pid, _LOWER_PRIORITY)
-        if not done.wait(seconds - _SLOW_SECONDS):
-            self._stop(f"The query was stopped after {seconds:g} seconds. Make it narrower.")
-        slow.release()
+                lower = os.getpriority(os.PRIO_PROCESS, 0) + _NICENESS
+                os.setpriority(os.PRIO_PROCESS, self.process.pid, lower)
 
-    def _stop(self, why: str) -> None:
+    def stop(self, why: str) -> None:
         self.why_stopped = why
         self.process.kill()
 

@@ -1,10 +1,11 @@
 """The child process of sandbox.py. It imports only Oxigraph, so that it starts at once.
 
-Reads pickled (query, rows) pairs from its parent, and writes back (columns, rows) or a message.
+Reads pickled (query, rows, seconds) from its parent, and writes back (columns, rows) or a message.
 """
 
 import os
 import pickle
+import signal
 import sys
 from contextlib import suppress
 from itertools import islice
@@ -14,7 +15,7 @@ from threading import Thread
 from pyoxigraph import Literal, QueryBoolean, QuerySolutions, Store
 
 
-def _listen(requests: SimpleQueue[tuple[str, int]]) -> None:
+def _listen(requests: SimpleQueue[tuple[str, int, float]]) -> None:
     """The pipe closes when the parent dies, which must end even a query that is running."""
     with suppress(EOFError, pickle.UnpicklingError):
         while True:
@@ -31,6 +32,12 @@ def _limit_memory(limit: int) -> None:
             resource.setrlimit(resource.RLIMIT_DATA, (limit, limit))
 
 
+def _limit_time(seconds: float) -> None:
+    """Of the processor, so that a busy machine stops no query that an idle one would answer."""
+    if sys.platform != "win32":
+        signal.setitimer(signal.ITIMER_PROF, seconds)  # Its signal ends the process.
+
+
 def _answer(store: Store, sparql: str, rows: int) -> object:
     try:
         results = store.query(sparql)
@@ -45,12 +52,16 @@ def _answer(store: Store, sparql: str, rows: int) -> object:
 
 
 def main(folder: str, memory_limit: int) -> None:
-    requests: SimpleQueue[tuple[str, int]] = SimpleQueue()
+    requests: SimpleQueue[tuple[str, int, float]] = SimpleQueue()
     Thread(target=_listen, args=(requests,), daemon=True).start()
     store = Store.read_only(folder)
     _limit_memory(memory_limit)
     while True:
-        sys.stdout.buffer.write(pickle.dumps(_answer(store, *requests.get())))
+        sparql, rows, seconds = requests.get()
+        _limit_time(seconds)
+        reply = pickle.dumps(_answer(store, sparql, rows))
+        _limit_time(0)
+        sys.stdout.buffer.write(reply)
         sys.stdout.buffer.flush()
 
 

@@ -18,7 +18,7 @@ from askgraph.graphs.base import View
 from askgraph.linking.linker import Range
 from askgraph.linking.mentions import Link, LinkedQuestion, Method
 from askgraph.parsers.base import Reading
-from askgraph.parsers.rank import reading_of
+from askgraph.parsers.readings import reading_of
 from askgraph.pipeline import Pipeline
 from askgraph.query.model import Query, Term
 from askgraph.repair.answers import answer_terms, paths_to

@@ -15,6 +15,7 @@ from demo.panels.sidebar import set_author
 from demo.panels.steps import highlighted, steps
 from demo.panels.verdict import approval
 from demo.room.access import is_host
+from demo.room.door import admit
 from demo.visit import Case, current_visit
 
 _DONE = {"fixed": "Fixed", "confirmed": "Accepted", "unanswerable": "Marked as unanswerable"}
@@ -22,7 +23,7 @@ _DONE = {"fixed": "Fixed", "confirmed": "Accepted", "unanswerable": "Marked as u
 
 def name_form() -> None:
     """Stops the page until the visitor has a name."""
-    if current_visit().author:
+    if admit() or current_visit().author:
         return
     with st.form("naming"):
         st.text_input("Who is annotating?", key="annotator", placeholder="Your name")

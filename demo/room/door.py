@@ -35,7 +35,10 @@ def _door() -> None:
 
 
 def host_form() -> None:
-    with st.expander("I am the host", type="compact"), st.form("hosting", border=False):
+    fold = st.expander("I am the host", type="compact", key="hosting", on_change="rerun")
+    if not fold.open:
+        return
+    with fold, st.form("passcode", border=False):
         typed = _passcode_box()
         if st.form_submit_button("Become the host"):
             with reported():

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 from threading import Lock
+from typing import Any
 
 from askgraph.feedback.pending import VisitorMemory, VisitorStore
 from askgraph.feedback.roster import Visitor
-from askgraph.linking.linker import Given
 from askgraph.parsers.base import Reading
 from askgraph.pipeline import Pipeline
 from askgraph.result import Result
@@ -35,18 +35,12 @@ class VisitorPipeline(Pipeline):
         self.memory = VisitorMemory(shared.memory, visitor.id)
         self._visitor, self._is_counted = visitor, False
 
-    def ask(
-        self,
-        question: str,
-        parser: str = "auto",
-        given: Given | None = None,
-        without: int | None = None,
-    ) -> Result:
+    def ask(self, question: str, *given: Any, **named: Any) -> Result:
         if not (self._is_counted or questions.allows(self._visitor)):
             limit = f"{questions.most} questions in {questions.seconds:g} seconds"
             return self._refused(question, f"That is more than {limit}. Wait a moment.")
         self._is_counted = True
-        return self._in_turn(question, partial(super().ask, question, parser, given, without))
+        return self._in_turn(question, partial(super().ask, question, *given, **named))
 
     def show(self, question: str, reading: Reading) -> Result:
         return self._in_turn(question, partial(super().show, question, reading))

@@ -14,7 +14,11 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from benchmarks.servers import free_port
 
 PATIENCE_MS = 60_000
-LOOPBACK_ONLY = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+LOOPBACK_ONLY = [
+    "--no-proxy-server",
+    # To the app, a name under .test is not local, though it leads to this machine.
+    "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
 
 
 class App:
@@ -25,9 +29,9 @@ class App:
         self.url = f"http://127.0.0.1:{self.port}"
         self.environment = {**os.environ, **settings, "STREAMLIT_SERVER_HEADLESS": "true"}
 
-    def start(self):
+    def start(self, output=None):
         command = [sys.executable, "-m", "askgraph", "serve", "--port", str(self.port)]
-        self.process = subprocess.Popen(command, env=self.environment)
+        self.process = subprocess.Popen(command, env=self.environment, stdout=output)
         while self.process.poll() is None:
             with suppress(OSError), build_opener(ProxyHandler({})).open(self.url):
                 return

@@ -1,6 +1,7 @@
 """The read-only check, and the sandbox that runs what it lets through."""
 
 import os
+import time
 from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
@@ -151,3 +152,19 @@ def test_threads_get_their_own_answers(sandbox):
     with ThreadPoolExecutor(8) as pool:
         tables = pool.map(lambda n: sandbox.run(f"SELECT ({n} AS ?n) {{}}", 1), range(40))
     assert [table.rows[0][0].value for table in tables] == list(map(str, range(40)))
+
+
+def test_slow_queries_make_way_for_a_quick_one(folder):
+    sandbox = Sandbox(folder, seconds=600, megabytes=1024)
+    workers, take = [], sandbox._take
+    sandbox._take = lambda: workers.append(worker := take()) or worker
+    with ThreadPoolExecutor(4) as pool:
+        slow = [pool.submit(sandbox.run, ENDLESS, 1) for _ in range(4)]
+        try:
+            while len(workers) < len(slow):
+                time.sleep(0.01)
+            assert sandbox.run("ASK {}", 1).rows
+        finally:
+            for worker in workers:
+                worker.process.kill()
+    assert 1 <= sum("others are waiting" in str(query.exception()) for query in slow) <= 2
