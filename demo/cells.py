@@ -26,7 +26,8 @@ def answer_markup(result: Result, with_pictures: bool = False, titles: Sequence[
     """
     if is_single(result):
         value = result.answers[0]
-        words = tag("div", tag("div", _name(value), style="big"), muted(_about(value)))
+        name = tag("div", "Perhaps " * bool(result.inferred), _name(value), style="big")
+        words = tag("div", name, muted(_about(value)))
         return tag("div", _picture(value, with_pictures), words, style="single")
     rows = [
         [_cell(value, with_pictures and number < _PICTURES_IN_LIST) for value in row]
@@ -61,7 +62,7 @@ def preview(result: Result) -> str:
     """The first few answers, on one line."""
     labels = [_label(value) for value in result.answers[:_PREVIEWED]]
     more = f"; … ({_size(result)})" if len(result.answers) > _PREVIEWED else ""
-    return "; ".join(labels) + more if labels else "no result"
+    return "perhaps " * bool(result.inferred) + "; ".join(labels) + more if labels else "no result"
 
 
 def described(value: Value, with_place: bool = True) -> Html:
@@ -69,7 +70,8 @@ def described(value: Value, with_place: bool = True) -> Html:
 
 
 def _size(result: Result) -> str:
-    return f"{'' if result.complete else 'at least '}{counted(len(result.answers), 'answer')}"
+    noun = "inferred answer" if result.inferred else "answer"
+    return f"{'' if result.complete else 'at least '}{counted(len(result.answers), noun)}"
 
 
 def _cell(value: Value | None, with_picture: bool) -> str:

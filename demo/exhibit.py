@@ -26,7 +26,8 @@ class Exhibit:
 
     @cached_property
     def titles(self) -> tuple[str, ...]:
-        return column_titles(self.pipeline.graph, self.result)
+        titles = column_titles(self.pipeline.graph, self.result)
+        return ("inferred answer",) if self.result.inferred else titles
 
     @cached_property
     def markup(self) -> Html:

@@ -12,8 +12,11 @@ from askgraph.result import Result
 
 
 def query_of(result: Result) -> Query | None:
-    """Taught or typed SPARQL has one only if it is a plain chain of relations."""
-    if result.reading is None or not result.answers:
+    """Taught or typed SPARQL has one only if it is a plain chain of relations.
+
+    A guess has none, as its query does not lead to it.
+    """
+    if result.reading is None or not result.answers or result.inferred:
         return None
     return result.reading.query or as_chain(lex_query(result.sparql))
 

@@ -9,6 +9,7 @@ import numpy as np
 from pyoxigraph import NamedNode
 
 from askgraph.graphs.base import Graph, View
+from askgraph.graphs.details import LATITUDE, LONGITUDE
 from askgraph.graphs.edges import Ids, Kind, distinct
 from askgraph.graphs.embedded import EmbeddedGraph
 from askgraph.graphs.walk import Walker
@@ -30,6 +31,8 @@ _Row = tuple[Value | None, ...]
 
 
 class Point(NamedTuple):
+    thing: str
+    """Its IRI, which tells namesakes apart."""
     name: str
     amount: float
     """A number, or a date in years."""
@@ -78,6 +81,8 @@ def _is_padded(text: str) -> bool:
 
 def context_of(graph: Graph, result: Result) -> Context:
     """An endpoint is sent no request, so it gets only what the result itself holds."""
+    if result.inferred:  # A chart would make a guess look like a fact.
+        return Context()
     query = query_of(result)
     if len(result.columns) > 1:
         columns = enumerate(column_titles(graph, result))
@@ -109,7 +114,7 @@ def _series(title: str, pairs: Iterable[Sequence[Value | None]]) -> Series | Non
     points, units = [], set()
     for thing, value in pairs:
         if thing and value and (amount := amount_of(value)) is not None:
-            points.append(Point(thing.label, amount, value.label))
+            points.append(Point(thing.value, thing.label, amount, value.label))
             unit = value.label.partition(" ")[2].removesuffix("s")
             units.add(None if value.year is not None else unit)
     if len(points) < 2 or len(units) > 1:
@@ -117,6 +122,17 @@ def _series(title: str, pairs: Iterable[Sequence[Value | None]]) -> Series | Non
     is_dates = units == {None}
     points.sort(key=lambda point: point.amount, reverse=not is_dates)
     return Series(title, is_dates, tuple(points))
+
+
+def _as_background(series: Series) -> Series:
+    """A film may have a date for every country, and the first is the one that people mean."""
+    points = _first_of_each(series.points) if series.is_dates else series.points
+    return replace(series, points=points, is_asked=False)
+
+
+def _first_of_each(points: Sequence[Point]) -> tuple[Point, ...]:
+    first = {point.thing: point for point in reversed(points)}
+    return tuple(point for point in points if first[point.thing] is point)
 
 
 class _Gatherer:
@@ -133,7 +149,7 @@ class _Gatherer:
         asked = self._asked(reach) if are_entities else self._of_holders(reach)
         common = () if asked or not are_entities else self._common(things)
         background = filter(None, (self._measured(things, measure) for measure in common))
-        series = [asked] if asked else [replace(found, is_asked=False) for found in background]
+        series = [asked] if asked else list(map(_as_background, background))
         is_placed = all(thing.coordinates for thing in shown)
         return Context(shown, tuple(series), {} if is_placed else self._capitals(things))
 
@@ -168,11 +184,10 @@ class _Gatherer:
         series = self._measured(distinct(np.concatenate((things, reach.sets[-1]))), top.measure)
         if series is None:
             return None
-        answers = {answer.label for answer in self.result.answers}
-        points = [point._replace(is_answer=point.name in answers) for point in series.points]
+        answers = {answer.value for answer in self.result.answers}
+        points = [point._replace(is_answer=point.thing in answers) for point in series.points]
         points.sort(key=lambda point: point.amount, reverse=top.descending)
-        best = {point.name: point for point in reversed(points)}  # It is ranked by its best value.
-        return replace(series, points=tuple(p for p in points if best[p.name] is p))
+        return replace(series, points=_first_of_each(points))  # It is ranked by its best value.
 
     def _of_holders(self, reach: Reach) -> Series | None:
         """Dates and numbers, each with the name of the thing that has it."""
@@ -193,7 +208,7 @@ class _Gatherer:
             ids, counts = np.unique(held, return_counts=True)
             ranked = sorted(zip(-counts, map(edges.step, ids.tolist()), strict=True))
             common = (s for n, s in ranked if -n >= _LEAST_COVERAGE * len(things) and _is_direct(s))
-            if step := next(common, None):
+            if step := next((s for s in common if s.relation not in (LATITUDE, LONGITUDE)), None):
                 yield Measure(step)
 
     def _measured(self, things: Ids, measure: Measure) -> Series | None:

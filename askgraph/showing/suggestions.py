@@ -19,7 +19,6 @@ from askgraph.query.model import Step
 from askgraph.result import Result
 from askgraph.showing.reach import query_of
 from askgraph.training.generation.book import book_key, entries
-from askgraph.training.generation.lexicon import _TAKES_ARTICLE as TAKES_ARTICLE
 from askgraph.training.generation.lists import Phrases
 
 _MOST_TRIES = 4
@@ -27,7 +26,13 @@ _MOST_REMEMBERED = 10_000
 _LONGEST_NAME = 45
 # Keys of the phrase book. Places come first, as they get a map.
 _FAVOURITES = {"p19", "birthplace", "p36", "capital", "p26", "spouse", "p57", "p161", "p1082"}
-_DULL = {"p21", "gender", "p735", "p734", "p1549", "demonym", "p625", "p18", "p856", "p1308"}
+_DULL = {
+    *("p21", "gender", "p735", "p734", "p1549", "demonym"),
+    *("p625", "p18", "p856", "p1308", "inlanguage"),
+}
+_OF_PLACES = {"p36", "capital", "p1082", "populationtotal", "population"}
+_WITH_ARTICLE = {"river", "sea", "ocean", "office", "position"}
+_PLACE_WITH_ARTICLE = re.compile(r"^(United |Netherlands$|Philippines$)|\b(Republic|Islands)\b")
 _DEATH = {"p570", "deathdate"}
 _MAKING = {
     **{"directed": "direct", "wrote": "write", "written": "write", "composed": "compose"},
@@ -49,7 +54,7 @@ _checked: WeakKeyDictionary[Graph, dict[Suggestion, bool]] = WeakKeyDictionary()
 
 def next_questions(pipeline: Pipeline, result: Result, count: int = 3) -> list[str]:
     """About the answer, if it is one entity, and then about those that the question names."""
-    values = [*result.answers] if len(result.answers) == 1 else []
+    values = [*result.answers] if len(result.answers) == 1 and not result.inferred else []
     values += [span.candidates[0] for span in result.spans]
     topics = [NamedNode(iri) for iri in dict.fromkeys(v.value for v in values if v.is_entity)]
     query = query_of(result)
@@ -77,7 +82,7 @@ def questions_about(
 
 
 def _works(pipeline: Pipeline, draft: Suggestion) -> bool:
-    result = pipeline.ask(draft.question, "rank")
+    result = pipeline.ask(draft.question, "rank", inference="off")
     if result.status == "error":
         raise AskgraphError(result.message)
     if result.status != "answered" or (query := query_of(result)) is None:
@@ -97,25 +102,24 @@ def _drafts(entity: NamedNode, view: View) -> Iterator[Suggestion]:
     classes = view.captions(view.terms(fans.get(Step(dialect.instance_of), nodes[:0])))
     sorts = {caption.label.lower().rpartition(" ")[2] for caption in classes.values()}
     sorts |= {"person"} if "human" in sorts else set()
-    is_dead = any(book_key(step.relation) in _DEATH and not step.inverse for step in fans)
+    own = {book_key(step.relation) for step in fans if not step.inverse}
+    is_dead, is_place = bool(own & _DEATH), bool(own & _OF_PLACES)
+    takes_article = sorts & _WITH_ARTICLE or (is_place and _PLACE_WITH_ARTICLE.search(label))
+    name = f"the {label}" if takes_article and not label.startswith("The ") else label
     worded = []
     for step, ends in fans.items():
         key, phrases = book_key(step.relation), _phrases(step, sorts)
         is_type = step.relation in (dialect.instance_of, dialect.subclass_of)
         is_direct = property_form(step.relation) in (None, WDT) and "|" not in step.relation
         wording = _wording(step, phrases, view.graph.relation(step.relation).label, len(ends))
-        if wording and is_direct and not is_type and key not in _DULL:
+        is_dull = key in _DULL or is_type or (is_place and step.inverse)
+        if wording and is_direct and not is_dull:
             is_text = edges.kinds.item(ends[0]) == Kind.TEXT
             order = not step.inverse, key not in _FAVOURITES, is_text, "ask" not in phrases
             worded.append((order, _in_the_past(wording) if is_dead else wording, step))
     for _, wording, step in sorted(worded):
-        question = f"{wording[0].upper()}{wording[1:]}?".replace("X", _name(label, sorts))
+        question = f"{wording[0].upper()}{wording[1:]}?".replace("X", name)
         yield Suggestion(question, entity, step)
-
-
-def _name(label: str, sorts: Collection[str]) -> str:
-    takes_article = TAKES_ARTICLE.search(label) or "river" in sorts
-    return f"the {label}" if takes_article and not label.startswith("The ") else label
 
 
 def _in_the_past(wording: str) -> str:

@@ -30,14 +30,14 @@ from askgraph.query.model import (
     leads_to_statement,
 )
 from askgraph.query.sparql import Speller
-from askgraph.result import Result
+from askgraph.result import Inferred, Result
 from askgraph.showing.reach import Reach, query_of
 from askgraph.showing.series import amount_of
 
-Role = OneOf["named", "between", "record", "answer"]
+Role = OneOf["named", "between", "record", "answer", "guess"]
 """`named` by the question; a `record` is a Wikidata statement."""
 
-MOST_ENDS = 4
+MOST_ENDS = 3
 _MOST_COMPARED = 50
 _IS_A = "is a"
 
@@ -54,6 +54,8 @@ class Edge(NamedTuple):
     label: str
     far: Hashable
     inverse: bool = False
+    is_supposed: bool = False
+    """The graph does not state it."""
 
 
 @dataclass
@@ -66,6 +68,8 @@ class Trail:
 
 def trail_of(graph: Graph, result: Result) -> Trail | None:
     """None if the query is free SPARQL, or has no edge to show. An endpoint is sent no request."""
+    if result.inferred:
+        return _of_guess(result.inferred, result)
     if (query := query_of(result)) is None:
         return None
     if isinstance(graph, EmbeddedGraph):
@@ -74,6 +78,21 @@ def trail_of(graph: Graph, result: Result) -> Trail | None:
         trail = _outline(graph, result, query)
     trail.edges = list(dict.fromkeys(trail.edges))
     return trail if trail.edges else None
+
+
+def _of_guess(inferred: Inferred, result: Result) -> Trail:
+    trail = Trail()
+    named = {span.candidates[0].label for span in result.spans}
+    for fact in (*inferred.path, inferred.supposed, *inferred.onward):
+        is_forward = fact.subject in trail.stops or fact.subject in named
+        near, far = (fact.subject, fact.value)[:: 1 if is_forward else -1]
+        is_supposed = fact is inferred.supposed
+        trail.edges.append(Edge(near, fact.relation, far, not is_forward, is_supposed))
+        trail.stops |= {
+            end: Stop(end, "named" if end in named else "between") for end in (near, far)
+        }
+    trail.stops[result.answers[0].label] = Stop(result.answers[0].label, "guess")
+    return trail
 
 
 class _Tracer:

@@ -2,7 +2,7 @@
 
 import textwrap
 
-from askgraph.showing.trail import Role, Stop, Trail
+from askgraph.showing.trail import Edge, Role, Stop, Trail
 from demo.markup import cut
 
 _LONGEST_LABEL = 48
@@ -13,6 +13,7 @@ _SHAPES: dict[Role, str] = {
     "between": 'shape=box style="rounded,dashed"',
     "record": 'shape=circle width=0.16 height=0.16 style=filled label=""',
     "answer": 'shape=box style="rounded,filled" penwidth=2.5',
+    "guess": 'shape=box style="rounded,dotted" penwidth=2.5',
 }
 
 
@@ -24,26 +25,36 @@ def dot_of(trail: Trail, is_upright: bool = False) -> str:
         "edge [fontname=Helvetica fontsize=10 arrowsize=0.7]",
     ]
     lines += [f"{ids[key]} [{_attributes(stop)}]" for key, stop in trail.stops.items()]
-    lines += [
-        f"{ids[edge.near]} -> {ids[edge.far]} "
-        f"[label={_quoted(edge.label)} dir={'back' if edge.inverse else 'forward'}]"
-        for edge in trail.edges
-    ]
+    for edge in trail.edges:
+        # Where all of a stop's edges are alike, one label serves, and the picture is much smaller.
+        fan = [other for other in trail.edges if other.near == edge.near]
+        is_alike = len({other._replace(far=None) for other in fan}) == 1
+        text = "" if is_alike and edge != fan[(len(fan) - 1) // 2] else _said(edge)
+        lines.append(
+            f"{ids[edge.near]} -> {ids[edge.far]} [label={_quoted(text)} "
+            f"dir={'back' if edge.inverse else 'forward'} "
+            f"style={'dotted' if edge.is_supposed else 'solid'}]"
+        )
     return "digraph {\n" + "\n".join(lines) + "\n}"
 
 
 def in_words(trail: Trail) -> str:
     """For a screen reader: each edge as subject, relation and object."""
     names = {key: stop.label or "a record" for key, stop in trail.stops.items()}
-    facts = ((names[edge.near], edge.label, names[edge.far], edge.inverse) for edge in trail.edges)
+    facts = ((names[edge.near], _said(edge), names[edge.far], edge.inverse) for edge in trail.edges)
     return "; ".join(
         ", ".join((far, label, near) if inverse else (near, label, far))
         for near, label, far, inverse in facts
     )
 
 
+def _said(edge: Edge) -> str:
+    return f"{edge.label}? (a guess)" if edge.is_supposed else edge.label
+
+
 def _attributes(stop: Stop) -> str:
-    return f'label={_quoted(stop.label)} class="ag-{stop.role}-stop" {_SHAPES[stop.role]}'
+    text = f"{stop.label}?" if stop.role == "guess" else stop.label
+    return f'label={_quoted(text)} class="ag-{stop.role}-stop" {_SHAPES[stop.role]}'
 
 
 def _quoted(text: str) -> str:

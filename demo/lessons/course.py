@@ -3,14 +3,32 @@
 import streamlit as st
 
 from demo.failures import reported
-from demo.lessons import classifying, comparing, linking, ranking, teaching, translating, triples
+from demo.lessons import (
+    classifying,
+    comparing,
+    linking,
+    measuring,
+    ranking,
+    teaching,
+    translating,
+    triples,
+)
 from demo.lessons.desk import current_desk, learners_pipeline
 from demo.lessons.lesson import Check, Lesson
 from demo.markup import muted, notice, show, tag
 
 LESSONS: dict[str, Lesson] = {
     module.LESSON.key: module.LESSON
-    for module in (triples, linking, classifying, ranking, translating, teaching, comparing)
+    for module in (
+        triples,
+        linking,
+        classifying,
+        ranking,
+        translating,
+        teaching,
+        measuring,
+        comparing,
+    )
 }
 _KEYS = list(LESSONS)
 
@@ -39,22 +57,22 @@ def lesson_menu() -> Lesson:
 def take(lesson: Lesson) -> None:
     st.header(lesson.title, anchor=False)
     st.write(lesson.text)
-    with st.container(key="task", horizontal=True, vertical_alignment="center"):
-        st.markdown(f"**Your turn.** {lesson.task}", width="stretch")
+    with st.container(key="task", horizontal=True, wrap=False, vertical_alignment="center"):
+        st.container().write(f"**Your turn.** {lesson.task}")
         st.popover("Hint").write(lesson.hint)
-    with reported():
+    with st.container(key="exercise"), reported():
         lesson.exercise(learners_pipeline(), lambda check: _report(lesson, check))
 
 
 def progress(lesson: Lesson) -> None:
     passed, following = current_desk().passed, _KEYS[_KEYS.index(lesson.key) + 1 :]
-    marks = " ".join(f"{at}{'✓' if key in passed else '○'}" for at, key in enumerate(_KEYS, 1))
+    marks = "".join(f" ✓ {LESSONS[key].tab}" for key in _KEYS if key in passed)
     with st.container(horizontal=True, vertical_alignment="center"):
         if following:
             title = f"Next: {LESSONS[following[0]].tab}"
             st.button(title, on_click=_open, args=following[:1], icon=":material/arrow_forward:")
         about = "The lessons run on the sample graph, offline."
-        show(muted(f"{len(passed)} of {len(_KEYS)} done: {marks}. {about}"))
+        show(muted(f"{about} {len(passed)} of {len(_KEYS)} done.{marks}"))
 
 
 def _open(key: str) -> None:

@@ -30,9 +30,8 @@ def _exercise(pipeline: Pipeline, report: Report) -> None:
     ranked, classified = (answered(pipeline, question, name) for name in ("rank", "classify"))
     if is_attempt:
         report(check(ranked, classified))
+    show(muted("Ranker: "), preview(ranked), muted(" · Classifier: "), preview(classified))
     _candidates(pipeline, question)
-    show(muted("rank answers: "), preview(ranked))
-    show(muted("classify answers: "), preview(classified))
 
 
 def _candidates(pipeline: Pipeline, text: str) -> None:

@@ -10,6 +10,9 @@ from demo.cells import preview
 from demo.lessons.lesson import Check, Lesson, Report, answered, linked, question_form
 from demo.markup import heading, label, meter, muted, notice, show, table, tag
 
+EXAMPLE = "Where was the director of Jaws born?"
+HINTED = ("Who directed Japan?", "When did Tom Hanks die?")
+_NOTATION = "[…] points at an entity. ^ goes backwards. p:, ps: and pq: reach a fact's details."
 _REASONS = {"grammar": "✗ breaks the grammar", "graph": "✗ leads nowhere in the graph"}
 
 
@@ -32,7 +35,7 @@ def check(constrained: Trace, free: Trace) -> Check:
 
 
 def _exercise(pipeline: Pipeline, report: Report) -> None:
-    question, is_attempt = question_form("translating", "Where was the director of Jaws born?")
+    question, is_attempt = question_form("translating", EXAMPLE)
     answered(pipeline, question, "templates")  # Refuses an empty question, and counts the attempt.
     constrained, free = traces(pipeline, question)
     if is_attempt:
@@ -50,9 +53,10 @@ def _exercise(pipeline: Pipeline, report: Report) -> None:
         required=True,
         key=f"step-{hash(tuple(trace.tokens))}",
     )
+    _outcome(pipeline, question, trace)
     heading(f"Step {step + 1}: the network's likeliest tokens")
     show(table(map(_row, trace.steps[step])))
-    _outcome(pipeline, question, trace)
+    show(muted(_NOTATION))
 
 
 def _most_telling(trace: Trace) -> int:
@@ -70,8 +74,8 @@ def _outcome(pipeline: Pipeline, question: str, trace: Trace) -> None:
         notice("warning", "These tokens are not a query, so there is nothing to run.")
         return
     result = pipeline.show(question, trace.reading)
-    show(muted("Read as: "), trace.reading.text)
-    show(muted("Answer: "), result.message if result.status == "error" else preview(result))
+    outcome = result.message if result.status == "error" else preview(result)
+    show(muted("Read as: "), trace.reading.text, " → ", tag("strong", outcome))
 
 
 LESSON = Lesson(
@@ -83,6 +87,6 @@ LESSON = Lesson(
     "break the query's grammar, or follow an edge that the graph does not have.",
     "Step through the tokens. Then find a question that is translated **differently with the "
     "constraints off**.",
-    "Ask for a fact that the graph cannot have: who directed Japan? When did Tom Hanks die?",
+    f"Ask for a fact that the graph does not have. {' '.join(HINTED)}",
     _exercise,
 )

@@ -7,21 +7,30 @@ from demo.cells import as_csv, is_single
 from demo.exhibit import Exhibit, exhibit_of
 from demo.markup import show
 from demo.panels.answer import answer, did_you_mean
+from demo.panels.guess import guess
 from demo.panels.pictures import charts, trail
 from demo.panels.steps import highlighted
 from demo.panels.verdict import verdict
 from demo.visit import Case
 
+# A question may be clicked far below the card. The script runs again when its text changes.
+_REVEAL = """
+if (document.querySelector(".st-key-answer")?.getBoundingClientRect().top < 50)
+  document.querySelector("[data-testid=stMain]").scrollTo({ top: 0, behavior: "smooth" });
+"""
+
 
 def answer_card(pipeline: Pipeline, case: Case) -> None:
     exhibit = exhibit_of(pipeline, case.shown)
     with st.container(border=True, key="answer"):
+        st.html(f"<script>/* {case.key} */ {_REVEAL}</script>", unsafe_allow_javascript=True)
         words, beside = st.container(), None
         if exhibit.charts:
             words, beside = words.columns([3, 2] if is_single(case.shown) else 2, gap="medium")
         with words:
             show(highlighted(case.shown), style="question")
             answer(pipeline, case)
+            guess(pipeline, case)
             _download(exhibit, case.key)
         edges = st.container()
         verdict(pipeline, case)

@@ -22,7 +22,8 @@ def charts(exhibit: Exhibit, key: str) -> None:
             label_visibility="collapsed",
         )
     chart = offered[chosen]
-    display(chart.figure, chart.height, alt=f"{chart.kind} of the answer")
+    with st.container(key="chart"):
+        display(chart.figure, chart.height, alt=f"{chart.kind} of the answer")
     if chart.caption:
         show(muted(chart.caption), style="caption")
 

@@ -14,7 +14,12 @@ from demo.markup import Html, heading, joined, meter, muted, show, table, tag
 
 _OTHERS_NAMED = 4
 _READINGS_SHOWN = 5
-_STEP_NAMES = {"link": "finding entities", "parse": "choosing a reading", "query": "the query"}
+_STEP_NAMES = {
+    "link": "finding entities",
+    "parse": "choosing a reading",
+    "query": "the query",
+    "infer": "guessing",
+}
 
 
 def how_it_got_there(pipeline: Pipeline, result: Result) -> None:
@@ -66,11 +71,15 @@ def readings(result: Result) -> None:
     if not result.readings:
         return
     heading("2. Readings, and their confidence")
+    # Two readings have the same words if they differ only in which namesake they mean.
+    namesakes = {c.value: c.description for span in result.spans for c in span.candidates[1:]}
     rows = []
     for reading in result.readings[:_READINGS_SHOWN]:
         is_used = reading.sparql == result.sparql
         text = tag("strong", f"✓ {reading.text}") if is_used else reading.text
-        rows.append([meter(reading.confidence), joined([text, muted(reading.parser)], " ")])
+        notes = [*(namesakes.get(link.term.value) for link in reading.links), reading.parser]
+        about = muted(" · ".join(filter(None, notes)))
+        rows.append([meter(reading.confidence), joined([text, about], " ")])
     show(table(rows))
 
 

@@ -1,6 +1,25 @@
+import csv
+import gzip
+import re
+
 from playwright.sync_api import expect
 
 MAKER = "<b>Bold</b> & **Sons** :smile: $x$"
+ODD_QUESTION = "<u>zorp</u> **$x$** ![q](http://outside.invalid/q.png) of"
+EXHIBITORS = {"<b>A</b> $x$ \\N", "<a href='/x'>B</a>", '=1+1 &lt; "C"'}
+
+
+def unfold(user, title):
+    with user.rerun():
+        user.main.locator("summary", has_text=title).click()
+
+
+def chart(user):
+    return user.page.get_by_test_id("stPlotlyChart")
+
+
+def trail(user):
+    return user.page.get_by_test_id("stGraphVizChart")
 
 
 def test_three_questions_on_the_sample(user):
@@ -9,13 +28,103 @@ def test_three_questions_on_the_sample(user):
     user.click("Where was Gal Gadot born?")
     expect(user.answer).to_contain_text("Petah Tikva")
     expect(user.main.locator(".ag-question mark")).to_have_text("Gal Gadot")
+    expect(chart(user).locator(".land path")).to_have_attribute("d", re.compile("M.{1000}"))
+    expect(chart(user)).to_contain_text("Petah Tikva")
+    expect(trail(user)).to_contain_text("place of birth")
+    unfold(user, "How it got there")
+    user.sees("✓ The place of birth of Gal Gadot")
     expect(user.main.locator("tr", has_text="wdt:P19")).to_contain_text("place of birth")
     expect(user.page.get_by_test_id("stCode")).to_contain_text("wdt:P19")
-    expect(user.page.get_by_test_id("stPlotlyChart")).to_contain_text("Run the query")
     user.ask("who discovered pluto")
     expect(user.answer).to_contain_text("Clyde Tombaugh")
     user.ask("What is the population of Washington, D.C.?")
     expect(user.answer).to_contain_text("689,545")
+    with user.rerun():
+        user.page.locator(".st-key-questions-next button").first.click()
+    expect(user.answer).not_to_contain_text("689,545")
+    unfold(user, "side by side")
+    expect(user.main.locator(".ag-column > strong")).to_contain_text(["classify", "translate"])
+
+
+def test_a_link_and_the_back_button_reproduce_an_answer(user, new_user):
+    user.open(graph="shop")
+    user.ask("Who is the maker of Harbour Lamp & co?#")
+    friend = new_user()
+    with friend.rerun():
+        friend.page.goto(user.page.url)
+    expect(friend.answer).to_contain_text("Southmill")
+    expect(friend.main.locator(".ag-question")).to_contain_text("& co?#")
+    user.ask("Who is the maker of Copper Kettle?")
+    user.page.go_back()
+    expect(user.answer).to_contain_text("Southmill")
+
+
+def test_a_table_sorts_by_amount_and_downloads(user):
+    user.open(graph="shop", q="What is the price of each product?")
+    amounts = user.answer.locator("data")
+    expect(amounts).to_have_count(4)
+    for expected in (["40", "60", "75", "120"], ["120", "75", "60", "40"]):
+        user.answer.locator("th button").last.click()
+        expect(amounts).to_have_text(expected)
+    expect(chart(user).locator(".bars .point")).to_have_count(4)
+    expect(chart(user)).to_contain_text("Walnut Stool")
+    assert {row[-1] for row in downloaded(user)[1:]} == {"40", "60", "75", "120"}
+
+
+def downloaded(user):
+    with user.page.expect_download() as download:
+        user.button("Download CSV").click()
+    return list(csv.reader(download.value.path().read_text("utf-8-sig").splitlines()))
+
+
+def test_labels_stay_text_in_charts_the_picture_and_the_csv(user):
+    def shows_all(texts):
+        expect(texts).to_have_count(len(EXHIBITORS))
+        assert set(texts.all_text_contents()) == EXHIBITORS
+        assert_only_text(user)
+
+    user.open(graph="odd", q="Who are the exhibitors of Winter Fair?")
+    shows_all(trail(user).locator(".ag-answer-stop text"))
+    shows_all(chart(user).locator(".scattergeo text"))
+    user.click("Timeline")
+    shows_all(chart(user).locator(".ytick text"))
+    assert '\'=1+1 &lt; "C"' in {row[0] for row in downloaded(user)}
+    unfold(user, "How it got there")
+    unfold(user, "side by side")
+    assert_only_text(user)
+
+
+def test_an_upload_is_asked_at_once_and_replaces_nothing_unasked(user):
+    dialog = user.page.get_by_role("dialog")
+
+    def upload(name, content, may_replace=False):
+        user.open()
+        user.click("Upload a graph")
+        file = {"name": name, "mimeType": "text/plain", "buffer": content}
+        with user.page.expect_response(re.compile("upload_file")):
+            dialog.locator("input[type=file]").set_input_files(file)
+        if may_replace:
+            dialog.get_by_text("Replace a graph").click()
+        user.button("Load it").click()
+
+    upload("My Films.csv", b"Heat,director,Michael Mann\nAlien,director,Ridley Scott")
+    user.sees("Ask the graph my-films")
+    user.ask("Who is the director of Heat?")
+    expect(user.answer).to_contain_text("Michael Mann")
+
+    other = b"Heat,director,Paul Morrissey\nAlien,director,Ridley Scott"
+    upload("my-films.csv", other)
+    expect(dialog).to_contain_text("There is a graph called my-films already")
+    upload("big.nt.gz", gzip.compress(b"#" * 101 * 10**6, 1))
+    expect(dialog).to_contain_text("more than 100 MB, which is the limit")
+    upload("my-films.ttl", b"not turtle", may_replace=True)
+    expect(dialog.get_by_role("alert")).to_contain_text(re.compile(r"^my-films\.ttl"))
+    user.open(graph="my-films", q="Who is the director of Heat?")
+    expect(user.answer).to_contain_text("Michael Mann")
+    upload("my-films.csv", other, may_replace=True)
+    user.sees("Ask the graph my-films")
+    user.ask("Who is the director of Heat?")
+    expect(user.answer).to_contain_text("Paul Morrissey")
 
 
 def test_text_from_a_graph_or_a_user_stays_text(user):
@@ -23,6 +132,7 @@ def test_text_from_a_graph_or_a_user_stays_text(user):
     user.open(graph="odd", name=name)
     user.ask("Who is the maker of Copper Kettle?")
     expect(user.answer).to_contain_text(MAKER)
+    unfold(user, "How it got there")
     user.sees("![kettle](http://outside.invalid/kettle.png) from $5 to $6")
     assert_only_text(user)
 
@@ -42,7 +152,7 @@ def test_text_from_a_graph_or_a_user_stays_text(user):
 
 
 def assert_only_text(user):
-    expect(user.main.locator("img, b, i, u, a[href], .katex")).to_have_count(0)
+    expect(user.main.locator("img, svg a, b, i, u, a[href], .katex")).to_have_count(0)
 
 
 def test_from_the_sample_to_wikidata_in_one_click(user, wikidata):
@@ -64,7 +174,13 @@ def test_from_the_sample_to_wikidata_in_one_click(user, wikidata):
     user.open(graph="wikidata")
     user.ask(question)
     user.sees("cache")
+    unfold(user, "How it got there")
+    editor = user.main.get_by_role("link", name="Open in the service's editor")
+    expect(editor).to_have_attribute("href", re.compile(r"https://query.wikidata.org/#.*P17"))
+    expect(trail(user)).to_contain_text("Norway")
     assert len(wikidata.requests) == sent
+    user.click("Suggest next questions")
+    expect(user.page.locator(".st-key-questions-next")).to_contain_text("Quillmarsh")
     user.ask("What is the elevation of Vexley Tor?")
     expect(user.answer).to_contain_text("412 m")
 
