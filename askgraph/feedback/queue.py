@@ -27,16 +27,22 @@ WITH judged AS (
     SELECT question_key, max(question) AS question,
         max(iif(verdict = 'rejected', '', created)) AS settled,
         max(iif(verdict = 'rejected', created, '')) AS rejected
-    FROM corrections WHERE graph = :graph AND state = 'active' GROUP BY 1
+    FROM corrections WHERE graph = ?1 AND state = 'active' GROUP BY 1
 )
 SELECT question, sum(weight) AS priority FROM (
     SELECT question_key, question, 2 AS weight FROM judged WHERE rejected > settled
     UNION ALL
     SELECT question_key, asked.question, 1 - confidence / 2
     FROM asked LEFT JOIN judged USING (question_key)
-    WHERE graph = :graph AND (status != 'answered' AND coalesce(settled, '') = ''
+    WHERE graph = ?1 AND (status != 'answered' AND coalesce(settled, '') = ''
         OR rejected > settled AND at > settled)
 ) GROUP BY question_key
+"""
+_ADD = """
+INSERT INTO queue (
+    graph, question, question_key, priority, is_private, changed, state, annotator, reviewer, note
+) VALUES (?, ?, ?, ?, ?, ?, 'open', '', '', '') ON CONFLICT (graph, question_key) DO UPDATE
+SET priority = max(priority, excluded.priority), is_private = min(is_private, excluded.is_private)
 """
 # One's own question comes first, then what was sent back to one, and what one skipped comes last.
 _NEXT = """
@@ -90,29 +96,22 @@ class Queue:
                 check_question(question)
             except AskgraphError as error:
                 raise AskgraphError(f"Question {number}: {error}") from error
-        with self._file.writing() as db:
-            return sum(self._add(db, question, 0, False) for question in questions)
+        return self._add(((question, 0) for question in questions), is_private=False)
 
     def add_doubtful(self, is_private: bool = True) -> int:
         """Queue what was marked wrong or not answered surely, the most often asked first."""
-        with self._file.writing() as db:
-            rows = db.execute(_DOUBTFUL, {"graph": self.graph}).fetchall()
-            return sum(self._add(db, question, priority, is_private) for question, priority in rows)
+        return self._add(map(tuple, self._file.rows(_DOUBTFUL, self.graph)), is_private)
 
-    def _add(self, db: Database, question: str, priority: float, is_private: bool) -> bool:
-        place = [self.graph, question_key(question)]
-        is_new = not db.execute(
-            "UPDATE queue SET priority = max(priority, ?), is_private = min(is_private, ?)"
-            " WHERE graph = ? AND question_key = ?",
-            [priority, is_private, *place],
-        ).rowcount
-        if is_new:
-            db.table("queue").insert(
-                {"graph": self.graph, "question": question, "question_key": place[1]}
-                | {"priority": priority, "state": "open", "annotator": "", "changed": now()}
-                | {"reviewer": "", "note": "", "is_private": is_private}
-            )
-        return is_new
+    def _add(self, questions: Iterable[tuple[str, float]], is_private: bool) -> int:
+        # Made beforehand, as every other writer waits for the transaction.
+        rows = [
+            (self.graph, question, question_key(question), priority, is_private, now())
+            for question, priority in questions
+        ]
+        with self._file.writing() as db:
+            before = db.table("queue").count
+            db.conn.executemany(_ADD, rows)
+            return db.table("queue").count - before
 
     def claim(self, annotator: str) -> Item | None:
         """The annotator's current question, or else the most useful free one; None if none is.

@@ -1,14 +1,18 @@
 """The annotator's screen: one queued question, and a key for each decision."""
 
+from itertools import islice
+
 import streamlit as st
 
+from askgraph.feedback.memory import may_bear_on
 from askgraph.feedback.queue import Item, Queue
 from askgraph.feedback.records import Correction
 from askgraph.feedback.teaching import Teacher
 from askgraph.pipeline import Pipeline
 from askgraph.repair.drafts import Draft
+from demo.cells import preview
 from demo.markup import counted, muted, notice, show
-from demo.opening import asking_spinner
+from demo.opening import asking_spinner, is_live
 from demo.panels.answer import answer, did_you_mean
 from demo.panels.fixer import fixer
 from demo.panels.sidebar import set_author
@@ -19,6 +23,7 @@ from demo.room.door import admit
 from demo.visit import Case, current_visit
 
 _DONE = {"fixed": "Fixed", "confirmed": "Accepted", "unanswerable": "Marked as unanswerable"}
+_MOST_TRIED, _MOST_TRIED_LIVE = 20, 3
 
 
 def name_form() -> None:
@@ -26,6 +31,7 @@ def name_form() -> None:
     if admit() or current_visit().author:
         return
     with st.form("naming"):
+        st.write("Go through a list of questions, and accept or fix each answer with one key.")
         st.text_input("Who is annotating?", key="annotator", placeholder="Your name")
         st.caption("Your decisions are saved under it, and it brings you back to your place.")
         st.form_submit_button(
@@ -47,23 +53,24 @@ def workbench(pipeline: Pipeline, queue: Queue) -> None:
     item = queue.claim(visit.author)
     if item is None:
         visit.in_queue = None
-        _news()
-        remedy = "Add some under “Add questions”." if is_host() else "The host can add some."
-        notice("info", f"No question is waiting for you. {remedy}")
-        _undo_button(queue, "last")
+        _nothing_waiting(queue)
         return
     with asking_spinner(pipeline):
         if visit.in_queue is None or visit.in_queue[0] != item.id:
             visit.in_queue = item.id, Case.ask(pipeline, item.question)
     case = visit.in_queue[1]
-    _news()
+    show(muted(visit.news.get("workbench", "Is this answer right?")))
+    # Above the answer, whatever its length, so that they stay under the mouse.
+    if not case.draft:
+        _decisions(pipeline, queue, item, case)
     if item.reviewer:
         notice("warning", f"Sent back by {item.reviewer}{': ' + item.note if item.note else '.'}")
     with st.container(border=True):
         show(highlighted(case.shown), style="question")
-        answer(pipeline, case)
-        if not case.draft:
-            _decisions(pipeline, queue, item, case)
+        if case.draft:  # A long list would push the ways to fix it out of sight.
+            show(muted("Now: "), preview(case.shown))
+        else:
+            answer(pipeline, case)
     did_you_mean(pipeline, case)
     if case.draft and (correction := fixer(case)):
         _finish(pipeline, queue, item, correction)
@@ -71,8 +78,18 @@ def workbench(pipeline: Pipeline, queue: Queue) -> None:
         steps(case.shown)
 
 
-def _news() -> None:
+def _nothing_waiting(queue: Queue) -> None:
+    has_any = bool(queue.progress().total)
+    if not is_host():
+        next_step = "The host can add some."
+    elif has_any:
+        next_step = "Check the decisions under “Review”, or download them under “Export”."
+    else:
+        next_step = "Add some under “Add questions”."
     show(muted(current_visit().news.get("workbench", "")))
+    notice("info", f"No question is waiting for you. {next_step}")
+    if has_any:
+        _undo_button(queue, "last")
 
 
 def _decisions(pipeline: Pipeline, queue: Queue, item: Item, case: Case) -> None:
@@ -111,8 +128,16 @@ def _finish(pipeline: Pipeline, queue: Queue, item: Item, correction: Correction
     visit.in_queue = None
     visit.news["workbench"] = news = f"{_DONE[saved.verdict]}: “{item.question}”"
     with st.spinner("Trying it on the rest of the queue."):
-        waiting = [other.question for other in queue.items("open", "claimed")]
-        changed = Teacher(pipeline).changed_by(saved, waiting)
-        others = counted(len(changed), "other queued question")
-        visit.news["workbench"] = f"{news} It changed {others}."
+        visit.news["workbench"] = f"{news} {_effect(pipeline, queue, saved)}"
     st.rerun()
+
+
+def _effect(pipeline: Pipeline, queue: Queue, saved: Correction) -> str:
+    """Only the first few similar questions are tried, as the next decision waits for this."""
+    most = _MOST_TRIED_LIVE if is_live(pipeline) else _MOST_TRIED
+    waiting = (item.question for item in queue.items("open", "claimed"))
+    similar = list(islice((q for q in waiting if may_bear_on(saved, q)), most + 1))
+    changed = len(Teacher(pipeline).changed_by(saved, similar[:most]))
+    if len(similar) > most:
+        return f"It changed {changed} of the next {most} queued questions that are like it."
+    return f"It changed {counted(changed, 'other queued question')}." if changed else ""

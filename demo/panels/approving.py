@@ -10,6 +10,7 @@ from askgraph.feedback.records import Correction
 from askgraph.pipeline import Pipeline
 from demo.failures import reported
 from demo.markup import counted, heading, muted, notice, show, table
+from demo.panels.attendance import noted
 from demo.panels.review import decision
 from demo.visit import current_visit
 
@@ -34,13 +35,13 @@ def approvals(pipeline: Pipeline) -> None:
         f"{counted(len(waiting), 'correction')} waiting. Approving one applies it to everyone, "
         "and shows them its question and its author's name."
     )
+    with st.container(horizontal=True):
+        _button("Approve", [first], True, shortcut="A")
+        _button("Decline", [first], False, shortcut="D")
     with st.container(border=True):
         show(first.question, style="question")
         with reported():
             decision(pipeline, first)
-    with st.container(horizontal=True):
-        _button("Approve", [first], True, shortcut="A")
-        _button("Decline", [first], False, shortcut="D")
     if len(waiting) > 1:
         _in_bulk(waiting)
 
@@ -50,7 +51,7 @@ def _in_bulk(waiting: Sequence[Correction]) -> None:
     authors = sorted({correction.author for correction in waiting})
     author = st.selectbox("Whose", authors, index=None, placeholder="Everyone's", key="whose")
     listed = [c for c in waiting if author in (None, c.author)][:_LISTED]
-    show(table(([c.question, c.verdict, c.author] for c in listed), ("Question", "Verdict", "By")))
+    show(table([noted(c.question, c.author, c.verdict)] for c in listed))
     with st.container(horizontal=True):
         _button("Approve those listed", listed, True)
         _button("Decline those listed", listed, False)

@@ -5,7 +5,7 @@ import streamlit as st
 from askgraph.feedback.log import QuestionLog
 from askgraph.feedback.roster import Roster
 from askgraph.pipeline import Pipeline
-from demo.markup import counted, muted, notice, show, table, tag
+from demo.markup import Html, counted, joined, muted, notice, show, table, tag
 from demo.room.announcing import address_to_hand_out
 from demo.room.identity import hosting, remove
 from demo.room.mode import is_shared
@@ -53,5 +53,14 @@ def latest_questions(pipeline: Pipeline) -> None:
         notice("info", "No one has asked anything yet.")
         return
     st.caption(f"The latest {counted(len(askings), 'question')}, newest first.")
-    rows = ([a.question, a.name or "host", a.graph, a.status.replace("_", " ")] for a in askings)
-    show(table(rows, ("Question", "By", "Graph", "Outcome")))
+    show(
+        table(
+            [noted(a.question, a.name or "host", a.graph, a.status.replace("_", " "))]
+            for a in askings
+        )
+    )
+
+
+def noted(question: str, *notes: str) -> Html:
+    """One cell and not several, so that it fits a phone."""
+    return joined([tag("div", question), muted(" · ".join(notes))])

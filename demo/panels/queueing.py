@@ -18,12 +18,16 @@ from demo.room.access import host_only
 from demo.room.mode import is_shared
 from demo.visit import current_visit
 
+_MOST_MEGABYTES = 50
+
 
 def add_questions(queue: Queue) -> None:
     if not host_only("add questions to the queue"):
         return
     if news := current_visit().news.get("queueing"):
-        notice("good", news)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            notice("good", news)
+            st.button("Start annotating", type="primary", on_click=_start_annotating)
     heading("From what people asked")
     st.caption("Questions that were marked wrong or got no sure answer, the most useful first.")
     for_all = is_shared() and st.checkbox("Hand them to visitors too, without the askers' names")
@@ -33,7 +37,9 @@ def add_questions(queue: Queue) -> None:
     with left:
         heading("From a file")
         upload = st.file_uploader(
-            "Text with one question a line, CSV, or QALD JSON", ["txt", "csv", "tsv", "json"]
+            "Text with one question a line, CSV, or QALD JSON",
+            ["txt", "csv", "tsv", "json"],
+            max_upload_size=_MOST_MEGABYTES,
         )
         if st.button("Queue the file", disabled=upload is None) and upload:
             _add(lambda: queue.add(_questions_in(upload.name, upload.getvalue())))
@@ -44,10 +50,15 @@ def add_questions(queue: Queue) -> None:
             _add(lambda: queue.add(_questions_in("The text", typed.encode())))
 
 
+def _start_annotating() -> None:
+    current_visit().news.pop("queueing", None)
+    st.session_state["correcting"] = "Annotate"
+
+
 def _add(add: Callable[[], int]) -> None:
     news = current_visit().news
     news.pop("queueing", None)
-    with reported():
+    with reported(), st.spinner("Adding the questions.", show_time=True):
         news["queueing"] = f"Added {counted(add(), 'new question')} to the queue."
         st.rerun()
 
@@ -67,8 +78,8 @@ def export(pipeline: Pipeline) -> None:
         return
     graph = pipeline.graph.name
     st.caption(
-        "This graph's corrections in force. `askgraph train` and `askgraph corrections import` "
-        "read both formats."
+        "This graph's corrections in force, without those that await approval. "
+        "`askgraph train` and `askgraph corrections import` read both formats."
     )
     with st.container(horizontal=True):
         for title, suffix in (("Download QALD JSON", ".json"), ("Download CSV", ".csv")):

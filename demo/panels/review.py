@@ -36,19 +36,20 @@ def review(pipeline: Pipeline, queue: Queue) -> None:
     )
     item = items[chosen]
     assert item.correction is not None
+    key = f"{item.id}-{item.correction}"
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if st.button("Accept", f"approve-{key}", type="primary", shortcut="A"):
+            queue.accept(item, reviewer)
+            st.rerun()
+        is_sent_back = st.button("Send back", f"return-{key}", shortcut="B")
+        note = st.text_input("Note for the annotator, if you send it back", key=f"note-{key}")
+    if is_sent_back:
+        queue.send_back(item, reviewer, note.strip())
+        st.rerun()
     with st.container(border=True):
         show(item.question, style="question")
         with reported():
             decision(pipeline, pipeline.feedback.get(item.correction))
-    key = f"{item.id}-{item.correction}"
-    note = st.text_input("Note for the annotator, if you send it back", key=f"note-{key}")
-    with st.container(horizontal=True):
-        if st.button("Accept", f"approve-{key}", type="primary", shortcut="A"):
-            queue.accept(item, reviewer)
-            st.rerun()
-        if st.button("Send back", f"return-{key}", shortcut="B"):
-            queue.send_back(item, reviewer, note.strip())
-            st.rerun()
 
 
 def decision(pipeline: Pipeline, correction: Correction) -> None:

@@ -36,7 +36,7 @@ def sidebar(visitor: Visitor | None) -> None:
         else:
             _name_box()
         if is_host():
-            st.caption("Add a graph of your own with `askgraph load` or `askgraph connect`.")
+            st.caption("Add a graph with `askgraph load`, or an endpoint with `askgraph connect`.")
 
 
 def set_graph(name: str) -> None:

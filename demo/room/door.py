@@ -23,8 +23,8 @@ def _door() -> None:
         st.write("Ask a knowledge graph in English, see the SPARQL, and teach it what it misses.")
         name = st.text_input("Your name", max_chars=LONGEST_NAME, autocomplete="nickname")
         st.caption(
-            "The host sees your name and your questions. Others see only the corrections "
-            "that the host approves."
+            "The host sees your name and your questions. Others see only what the host "
+            "approves or hands out."
         )
         with st.expander("I am the host", type="compact"):
             typed = _passcode_box()

@@ -111,7 +111,7 @@ def test_annotators_share_a_queue_and_a_reviewer_sends_work_back(new_user, store
         first.page.locator("input[type=file]").set_input_files(tmp_path / "questions.txt")
     first.click("Queue the file")
     first.sees("Added 4 new questions")
-    first.click("Annotate")
+    first.click("Start annotating")
     is_at(first, questions[0])
     second.open("correct", graph="queue", name="second")
     is_at(second, questions[1])
