@@ -28,9 +28,10 @@ def plain(text: str, longest: int = 80) -> str:
 
 
 def figure_of(traces: list[dict[str, Any]], layout: dict[str, Any]) -> go.Figure:
-    """Validation is skipped: it takes longer than answering a question does."""
-    layout = {"margin": _MARGIN, "dragmode": False, "showlegend": False, **layout}
-    return go.Figure({"data": traces, "layout": layout}, _validate=False)
+    """Without validation or the default template: they take longer than answering does."""
+    template = {"layout": {"margin": _MARGIN}}  # The browser adds the theme to it.
+    usual = {"template": template, "margin": _MARGIN, "dragmode": False, "showlegend": False}
+    return go.Figure({"data": traces, "layout": usual | layout}, _validate=False)
 
 
 def display(figure: go.Figure, height: int, alt: str | None = None) -> None:

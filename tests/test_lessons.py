@@ -1,7 +1,10 @@
 """Each lesson's check passes what its hint leads to, and not its opening example or a shortcut."""
 
+import re
+
 import pytest
 
+from askgraph import settings
 from askgraph.feedback.teaching import Teacher
 from askgraph.query.checking import QueryError
 from demo.lessons import (
@@ -14,6 +17,7 @@ from demo.lessons import (
     translating,
     triples,
 )
+from demo.lessons.course import LESSONS
 from demo.lessons.desk import Desk
 from demo.lessons.lesson import linked
 from demo.panels.side_by_side import ask_all
@@ -112,3 +116,8 @@ def test_measuring(pipeline):
 def test_comparing(pipeline):
     assert comparing.check(ask_all(pipeline, "What is the longest river in Africa?")).is_passed
     assert not comparing.check(ask_all(pipeline, "Who wrote Frankenstein?")).is_passed
+
+
+def test_the_teachers_plan_names_every_lesson_in_order():
+    plan = (settings.app_folder() / "docs" / "lesson-plan.md").read_text()
+    assert re.findall(r"\(`(\w+)`\) \|", plan) == list(LESSONS)

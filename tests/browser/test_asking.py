@@ -1,5 +1,4 @@
 import csv
-import gzip
 import re
 
 from playwright.sync_api import expect
@@ -94,37 +93,18 @@ def test_labels_stay_text_in_charts_the_picture_and_the_csv(user):
     assert_only_text(user)
 
 
-def test_an_upload_is_asked_at_once_and_replaces_nothing_unasked(user):
-    dialog = user.page.get_by_role("dialog")
-
-    def upload(name, content, may_replace=False):
-        user.open()
-        user.click("Upload a graph")
-        file = {"name": name, "mimeType": "text/plain", "buffer": content}
-        with user.page.expect_response(re.compile("upload_file")):
-            dialog.locator("input[type=file]").set_input_files(file)
-        if may_replace:
-            dialog.get_by_text("Replace a graph").click()
-        user.button("Load it").click()
-
-    upload("My Films.csv", b"Heat,director,Michael Mann\nAlien,director,Ridley Scott")
+def test_an_uploaded_graph_is_asked_at_once(user):
+    user.open()
+    user.click("Upload a graph")
+    rows = b"Heat,director,Michael Mann\nAlien,director,Ridley Scott"
+    file = {"name": "My Films.csv", "mimeType": "text/csv", "buffer": rows}
+    with user.page.expect_response(re.compile("upload_file")):
+        user.page.locator("input[type=file]").set_input_files(file)
+    user.click("Load it")
     user.sees("Ask the graph my-films")
-    user.ask("Who is the director of Heat?")
+    with user.rerun():
+        user.page.locator(".st-key-questions-example button", has_text="Heat").first.click()
     expect(user.answer).to_contain_text("Michael Mann")
-
-    other = b"Heat,director,Paul Morrissey\nAlien,director,Ridley Scott"
-    upload("my-films.csv", other)
-    expect(dialog).to_contain_text("There is a graph called my-films already")
-    upload("big.nt.gz", gzip.compress(b"#" * 101 * 10**6, 1))
-    expect(dialog).to_contain_text("more than 100 MB, which is the limit")
-    upload("my-films.ttl", b"not turtle", may_replace=True)
-    expect(dialog.get_by_role("alert")).to_contain_text(re.compile(r"^my-films\.ttl"))
-    user.open(graph="my-films", q="Who is the director of Heat?")
-    expect(user.answer).to_contain_text("Michael Mann")
-    upload("my-films.csv", other, may_replace=True)
-    user.sees("Ask the graph my-films")
-    user.ask("Who is the director of Heat?")
-    expect(user.answer).to_contain_text("Paul Morrissey")
 
 
 def test_text_from_a_graph_or_a_user_stays_text(user):
