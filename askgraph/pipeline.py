@@ -16,7 +16,7 @@ from askgraph.graphs.base import Graph, View
 from askgraph.graphs.catalog import SAMPLE, open_graph
 from askgraph.graphs.embedded import EmbeddedGraph
 from askgraph.graphs.sandbox import run_limited
-from askgraph.inference.explaining import as_inferred
+from askgraph.inference.explaining import as_inferred, as_unmet
 from askgraph.inference.knowledge import Knowledge
 from askgraph.inference.reasoner import Inference, Reasoner
 from askgraph.linking.linker import Given
@@ -36,6 +36,7 @@ MOST_ANSWERS = 1000
 SURE = 0.7
 """Below this confidence the status is `unsure`."""
 
+_BEYOND_DOUBT = 0.98
 _HEAVY_SECONDS = 2.4
 
 
@@ -113,11 +114,11 @@ class Pipeline:
                 with clock.step("query"):
                     result = self._answered(result, linked, proposal.readings[0], view)
             # What a person has ruled on is not guessed at behind their back.
-            if self._may_guess(result, inference, parser) and (
+            if self._may_have_gap(result, inference, parser) and (
                 inference == "always" or not recall.about(question)
             ):
                 with clock.step("infer"):
-                    return self._guessed(result, Evidence(linked, rank.classifier), view, inference)
+                    return self._at_gap(result, Evidence(linked, rank.classifier), view, inference)
             return result
         except AskgraphError as error:
             return replace(result, status="error", message=str(error))
@@ -132,26 +133,30 @@ class Pipeline:
         rank = RankParser(self._models, classifier_for(graph, self._models.phrases))
         return rank, parsers_for(self._models, rank)
 
-    def _may_guess(self, result: Result, inference: Inference, parser: str) -> bool:
-        if inference == "off" or parser == "templates" or result.status == "error":
+    def _may_have_gap(self, result: Result, inference: Inference, parser: str) -> bool:
+        knowledge = self.reasoner.knowledge
+        if parser == "templates" or result.status == "error":
             return False
-        if result.status == "no_answer":
-            return inference == "always" or self.reasoner.knowledge.works
-        is_corrected = bool(result.reading and result.reading.taught)
-        return self.reasoner.may_overrule and not is_corrected
+        if result.reading is None or result.status == "no_answer":
+            return inference == "always" or (inference == "auto" and knowledge.works)
+        is_open = result.confidence < _BEYOND_DOUBT and not result.reading.taught
+        return knowledge.sees_gaps and is_open
 
-    def _guessed(
+    def _at_gap(
         self, result: Result, evidence: Evidence, view: View, inference: Inference
     ) -> Result:
-        rival = result.reading if result.answers else None
-        guess = self.reasoner.guess(evidence, view, rival, is_asked=inference == "always")
-        if guess is None:
+        """Infers what was asked for. Failing that, no answer is better than the next-best edge."""
+        rival, is_asked = result.reading if result.answers else None, inference == "always"
+        intent = self.reasoner.unmet(evidence, view, rival, is_asked)
+        if intent is None:
             return result
-        result = as_inferred(result, guess, view)
-        spans = spans_of(evidence.question, (guess.intent.topic,), view)
-        return with_caveats(
-            replace(result, spans=spans, labels=labels_of(result.sparql, view)), view
-        )
+        guess = None if inference == "off" else self.reasoner.guess(intent, view, is_asked)
+        if guess is None and rival is None:
+            return result
+        result = as_inferred(result, guess, view) if guess else as_unmet(result, intent, view)
+        spans = spans_of(evidence.question, (intent.topic,), view)
+        labels = labels_of(result.sparql, view)
+        return with_caveats(replace(result, spans=spans, labels=labels), view)
 
     def show(self, question: str, reading: Reading) -> Result:
         """The result of a reading that the user chose."""

@@ -77,7 +77,11 @@ def test_a_spreadsheet(read):
         ("q.json", '{\n"questions": [,]}', "line 2: invalid JSON"),
         ("q.json", '{"data": []}', 'no "questions" list'),
         ("q.json", '{"questions": []}', "holds no questions"),
-        ("q.json", qald({}, {"question": "Who?"}), "question 2 has a field of the wrong type"),
+        (
+            "q.json",
+            qald({}, {"question": {"en": "Who?"}}),
+            "question 2 has a field of the wrong type",
+        ),
         ("q.json", qald({"question": []}), 'question 1 has no text with "language": "en"'),
         ("q.csv", "question,result\nWho?,Ann", 'line 1: .*needs an "answers"'),
         ("q.csv", "question,answers\nWho, then?,Ann", "line 2: .*double quotes"),

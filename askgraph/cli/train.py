@@ -15,11 +15,10 @@ from askgraph.cli.output import say
 def train(files: tuple[Path, ...], graph: str, seed: int) -> None:
     """Fit the models to a graph, from questions with SPARQL or with answers only.
 
-    Reads QALD JSON, CSV and MetaQA text. Later questions on that graph use the new models.
+    Reads the same files as `eval`. Later questions on that graph use the new models. Records that
+    carry their own subgraph train separate models, which are kept under the graph's name.
     """
-    from askgraph.evaluation.questions import read_examples
-    from askgraph.graphs.catalog import open_graph
+    from askgraph.evaluation.questions import stream_examples
     from askgraph.training.train import train_graph
 
-    examples = [example for path in files for example in read_examples(path)]
-    say(str(train_graph(open_graph(graph), examples, seed)))
+    say(str(train_graph(graph, stream_examples(*files), seed)))

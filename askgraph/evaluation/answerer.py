@@ -1,18 +1,20 @@
 """Puts a benchmark's question to the pipeline. It is given no gold answer and no other record."""
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from askgraph.errors import AskgraphError
 from askgraph.evaluation.examples import Posed
-from askgraph.evaluation.staging import given_topics, subgraph_view, topic_terms
+from askgraph.evaluation.staging import given_topics, subgraph_graph, topic_terms
 from askgraph.feedback.keys import LONGEST_QUESTION
 from askgraph.graphs.base import View
 from askgraph.graphs.manifest import graph_folder
 from askgraph.graphs.memory import SUBGRAPHS_FOLDER, MemoryGraph, subgraphs_of
 from askgraph.graphs.pruning import PrunedView
+from askgraph.graphs.spelling import name_key
 from askgraph.inference.reasoner import Inference
 from askgraph.parsers.models import CURRENT_FILE
 from askgraph.pipeline import Pipeline
@@ -80,7 +82,7 @@ class Answerer:
             return pipeline.ask(posed.question)  # Refuses it, before any work on its names.
         view: View
         if posed.subgraph is not None:
-            view = subgraph_view(self._subgraphs, posed)
+            view = subgraph_graph(self._subgraphs, posed).view()
         elif share is not None:
             view = PrunedView(pipeline.graph, self._topics(posed), share, self._lot(posed))
         else:
@@ -95,16 +97,15 @@ class Answerer:
         """A question loses the same edges wherever it stands in a file."""
         return f"{self.seed} {posed.question}"
 
-    def _topics(self, posed: Posed) -> list[Term]:
+    def _topics(self, posed: Posed) -> Iterator[Term]:
         """The file's, or else the names in brackets, or else what the whole graph reads it as."""
-        view = self.pipeline.graph.view()
+        view, question = self.pipeline.graph.view(), posed.question
         if posed.topics:
-            return topic_terms(posed, view)
-        if _BRACKETS.search(posed.question):
-            linked = self.pipeline.linker.link(posed.question, view)
-            names = set(_BRACKETS.findall(posed.question))
-            if terms := [link.term for link in linked.links if link.name in names]:
-                return terms
-        readings = self.pipeline.ask(posed.question, inference="off").readings
-        links = readings[0].links if readings else ()
-        return [link.term for link in [k for k in links if k.name[:1].isupper()] or links[:1]]
+            yield from topic_terms(posed, view)
+        elif names := _BRACKETS.findall(question):
+            links = self.pipeline.linker.link(question, view).links
+            keys = set(map(name_key, names))
+            yield from (link.term for link in links if name_key(link.name) in keys)
+        elif readings := self.pipeline.ask(question, inference="off").readings:
+            proper = [link for link in readings[0].links if link.name[:1].isupper()]
+            yield from (link.term for link in proper or readings[0].links[:1])

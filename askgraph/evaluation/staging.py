@@ -2,16 +2,16 @@
 
 from askgraph.evaluation.examples import Posed
 from askgraph.graphs.base import View
-from askgraph.graphs.memory import MemoryGraph, MemoryView
+from askgraph.graphs.memory import MemoryGraph
 from askgraph.linking.linker import Given, Linker
 from askgraph.linking.topics import located, topic_term
 from askgraph.query.model import Term
 
 
-def subgraph_view(subgraphs: MemoryGraph, posed: Posed) -> MemoryView:
+def subgraph_graph(subgraphs: MemoryGraph, posed: Posed) -> MemoryGraph:
     assert posed.subgraph is not None
     topics = [topic.name for topic in posed.topics]
-    return subgraphs.holding(posed.subgraph.without_mediators(topics)).view()
+    return subgraphs.holding(posed.subgraph.without_mediators(topics))
 
 
 def topic_terms(posed: Posed, view: View) -> list[Term]:

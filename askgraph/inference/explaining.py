@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from askgraph.graphs.base import Table, View
+from askgraph.inference.intent import Intent
 from askgraph.inference.reasoner import UNEXPECTED, Guess
 from askgraph.inference.walks import Path, route
 from askgraph.parsers.readings import reading_of
@@ -19,13 +20,29 @@ _NEARLY_AS_LIKELY = 0.5
 _NEVER_SURE = 0.69
 
 
+def as_unmet(result: Result, intent: Intent, view: View, confidence: float = 0.0) -> Result:
+    """The reading becomes what was asked, whose SPARQL finds nothing."""
+    reading = reading_of(intent.query, view, confidence, NAME, (intent.topic,))
+    others = (other for other in result.readings if other.sparql != reading.sparql)
+    return replace(
+        result,
+        status="no_answer",
+        message=f"{view.graph.title} has no result for: {reading.text}.",
+        columns=(),
+        rows=(),
+        complete=True,
+        reading=reading,
+        readings=(reading, *others),
+    )
+
+
 def as_inferred(result: Result, guess: Guess, view: View) -> Result:
-    """The reading is what was asked, so its SPARQL finds nothing."""
     intent, ranked, expectation = guess
     chances = ranked.chances[:_MOST_GUESSES]
     answers = view.terms(ranked.answers[: np.sum(chances >= _NEARLY_AS_LIKELY * chances[0])])
     confidence = min(float(chances[0]) * expectation, _NEVER_SURE)
-    reading = reading_of(intent.query, view, confidence, NAME, (intent.topic,))
+    result = as_unmet(result, intent, view, confidence)
+    assert result.reading is not None
     table = Table(("answer",), tuple((answer,) for answer in answers))
 
     topic, filler, onward = intent.topic.node, ranked.filler, intent.steps[1:]
@@ -34,18 +51,15 @@ def as_inferred(result: Result, guess: Guess, view: View) -> Result:
         tuple(_walk(view, topic, ranked.support, filler, topic)),
         tuple(_walk(view, filler, onward, int(ranked.answers[0]), topic)),
     )
-    notes = [f"This is inferred: {view.graph.title} does not state it."]
+    notes = [f"This is inferred. {view.graph.title} does not state it."]
     if expectation < UNEXPECTED:
         notes.append("Few things like this have such a fact at all, so there may be none.")
     return replace(
         result,
         status="unsure",
-        message=" ".join(notes).replace(": The ", ": the ", 1),
+        message=" ".join(notes),
         columns=table.columns,
-        rows=present(view, reading, table),
-        complete=True,
-        reading=reading,
-        readings=(reading, *(other for other in result.readings if other.sparql != reading.sparql)),
+        rows=present(view, result.reading, table),
         inferred=inferred,
     )
 

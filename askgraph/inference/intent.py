@@ -1,5 +1,6 @@
 """The chain of relations that a question asks for, whether or not the graph has the edges."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from askgraph.linking.mentions import Link, Method
 from askgraph.parsers.cues import Asks, bits
 from askgraph.parsers.evidence import Evidence
 from askgraph.parsers.phrases import HOPS, NOTHING
-from askgraph.query.model import Among, Follow, Operation, Query
+from askgraph.query.model import Among, Follow, Operation, Query, Term
 
 _KNOWN_NAME = 0.8
 _LIKELY = 0.5
@@ -24,17 +25,23 @@ class Intent(NamedTuple):
 
     @property
     def query(self) -> Query:
-        """The topic is not among its own co-stars."""
-        start = (self.topic.term,)
-        operations: list[Operation] = list(map(Follow, self.steps))
-        if self.steps[1:2] == (self.steps[0].flipped(),):
-            operations.insert(2, Among(start, negated=True))
-        return Query(start, tuple(operations))
+        return chain_query(self.topic.term, self.steps)
 
 
-def intent_of(evidence: Evidence) -> Intent | None:
-    """None unless the question is a plain chain from one known name, which a guess can answer."""
-    topic, cues = _topic(evidence), evidence.cues
+def chain_query(topic: Term, steps: Path) -> Query:
+    """The topic is not among its own co-stars."""
+    operations: list[Operation] = list(map(Follow, steps))
+    if steps[1:2] == (steps[0].flipped(),):
+        operations.insert(2, Among((topic,), negated=True))
+    return Query((topic,), tuple(operations))
+
+
+def intent_of(evidence: Evidence, preferred: Sequence[Link] = ()) -> Intent | None:
+    """None unless the question is a plain chain from one known name, which a guess can answer.
+
+    Among namesakes, the `preferred` links go first.
+    """
+    topic, cues = _topic(evidence, preferred), evidence.cues
     if topic is None or cues.asks == Asks.WHETHER or cues.constraining & ~topic.mask:
         return None
     span = (topic.start, topic.end)
@@ -55,13 +62,13 @@ def intent_of(evidence: Evidence) -> Intent | None:
     return Intent(topic, tuple(map(evidence.vocabulary.step, senses)), certainty)
 
 
-def _topic(evidence: Evidence) -> Link | None:
+def _topic(evidence: Evidence, preferred: Sequence[Link]) -> Link | None:
     """The one name in the question. A second would be a constraint that the guess ignores."""
     question = evidence.question
     names = sum(bits(*name) for name in question.names)
     whole = (
         link
-        for link in question.links
+        for link in (*preferred, *question.links)
         if link.mask & names and link.similarity >= _KNOWN_NAME and link.method != Method.IMPLIED
         if not evidence.weights @ evidence.vector(names & ~link.mask) > _LIKELY
     )

@@ -7,11 +7,13 @@ from pathlib import Path as Folder
 
 from askgraph.errors import AskgraphError
 from askgraph.inference.fitting import Trial
+from askgraph.inference.intent import Intent
 from askgraph.inference.rules import Rules
 from askgraph.inference.walks import Path
 from askgraph.query.model import Step
 
 INFERENCE_FILE = "inference.json"
+_CERTAIN = 0.8
 _FEWEST_GAPS = 30
 _LEAST_HITS, _LEAST_GAIN = 0.2, 0.05
 
@@ -22,6 +24,11 @@ class Knowledge:
     taught: Collection[Path] = ()
     """The chains that the user's training questions kept asking for."""
     trial: Trial = Trial()
+    sees_gaps: bool = False
+    """Whether a taught chain without results may overrule a reading that has some."""
+
+    def is_taught(self, intent: Intent) -> bool:
+        return intent.steps in self.taught and intent.certainty >= _CERTAIN
 
     @property
     def works(self) -> bool:
@@ -41,7 +48,12 @@ class Knowledge:
 
     def save(self, folder: Folder) -> None:
         rules = [(step, rules.to_json()) for step, rules in self.rules.items()]
-        fields = {"trial": self.trial, "taught": sorted(self.taught), "rules": rules}
+        fields: dict[str, object] = {
+            "trial": self.trial,
+            "taught": sorted(self.taught),
+            "rules": rules,
+        }
+        fields["sees_gaps"] = self.sees_gaps
         (folder / INFERENCE_FILE).write_text(json.dumps(fields))
 
     @classmethod
@@ -54,6 +66,7 @@ class Knowledge:
                 {Step(*step): Rules.from_json(rules) for step, rules in fields["rules"]},
                 {tuple(Step(*step) for step in chain) for chain in fields["taught"]},
                 Trial(*fields["trial"]),
+                fields["sees_gaps"],
             )
         except FileNotFoundError:
             return cls()

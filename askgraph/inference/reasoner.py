@@ -24,8 +24,7 @@ Inference = Literal["auto", "off", "always"]
 
 UNEXPECTED = 0.1
 """With a lower chance that the topic has the relation at all, its absence is no gap."""
-_CERTAIN = 0.8
-_WORTH_OFFERING = 0.3
+_WORTH_OFFERING, _WORTH_OFFERING_IF_TAUGHT = 0.3, 0.02
 _QUICK_GAPS = 120
 _REMEMBERED_STEPS = 200
 
@@ -41,28 +40,31 @@ class Reasoner:
 
     def __init__(self, knowledge: Knowledge) -> None:
         self.knowledge = knowledge
-        self.may_overrule = knowledge.works and bool(knowledge.taught)
-        """Whether a guess at what was asked may replace an answer to something else."""
         self._fitted_to_graph = lru_cache(_REMEMBERED_STEPS)(_fitted)
 
-    def guess(
+    def unmet(
         self, evidence: Evidence, view: View, rival: Reading | None, is_asked: bool
-    ) -> Guess | None:
-        """`rival` is a reading that found answers, perhaps by the next-best edge."""
-        intent = intent_of(evidence)
-        if intent is None or view.edges.step_id(intent.steps[0]) < 0 and not view.is_sampled:
+    ) -> Intent | None:
+        """What the question asks for, if the graph has no answer to it.
+
+        `rival` is a reading that found answers, perhaps by the next-best edge.
+        """
+        intent = intent_of(evidence, rival.links if rival else ())
+        if intent is None:
             return None
-        is_taught = intent.steps in self.knowledge.taught and intent.certainty >= _CERTAIN
-        if rival is not None and not (is_taught and self.may_overrule):
+        if rival and not (self.knowledge.is_taught(intent) and rival.links[:1] == (intent.topic,)):
             return None
-        if view.is_sampled and not is_asked:
-            return None  # An edge that a sample lacks may well be in the graph.
-        topic = np.array([intent.topic.node], np.int32)
         if view.is_sampled:
-            view.fetch([topic])
+            if not is_asked:
+                return None  # An edge that a sample lacks may well be in the graph.
+            view.fetch([np.array([intent.topic.node], np.int32)])
             view.fetch(list(view.edges.fans(intent.topic.node).values()))
-        if len(Walker(view).evaluate(intent.query)):
+        return None if len(Walker(view).evaluate(intent.query)) else intent
+
+    def guess(self, intent: Intent, view: View, is_asked: bool) -> Guess | None:
+        if view.edges.step_id(intent.steps[0]) < 0:
             return None
+        is_taught = self.knowledge.is_taught(intent)
         gap = Gap(view.edges, intent.topic.node, view.edges.step_id(intent.steps[0]), NO_IDS)
         rules = self._rules(intent.steps[0], view, is_asked)
         ranked = rules and rank_answers(gap, rules, intent.steps[1:], needs_path=not is_taught)
@@ -72,8 +74,12 @@ class Reasoner:
         is_telling = not len(gap.known) and gap.edges.fans(gap.source)
         expectation = rules.expectation(gap) if is_telling else 1.0
         # Those who asked for this chain in training meant questions that have an answer.
-        is_promising = is_taught or expectation * ranked.chances[0] >= _WORTH_OFFERING
-        is_offered = is_promising and expectation >= UNEXPECTED
+        is_promising = (
+            ranked.chances[0] >= _WORTH_OFFERING_IF_TAUGHT
+            if is_taught
+            else expectation * ranked.chances[0] >= _WORTH_OFFERING
+        )
+        is_offered = self.knowledge.works and is_promising and expectation >= UNEXPECTED
         return Guess(intent, ranked, expectation) if is_asked or is_offered else None
 
     def _rules(self, step: Step, view: View, is_asked: bool) -> Rules | None:

@@ -168,10 +168,9 @@ def _look_up(
                 found[span].append(_Found(match, method, _likeness(text, match.name)))
     for span in fixed:
         # A name in brackets is taken as given: one spelled just so rules the others out.
-        if exact := [
-            hit for hit in found.get(span, ()) if hit.match.name == question.span_text(*span)
-        ]:
-            found[span] = exact
+        name = question.span_text(*span)
+        if exact := [hit for hit in found.get(span, ()) if hit.match.name == name]:
+            found[span] = [hit for hit in exact if hit.match.kind == NameKind.LABEL] or exact
     return found
 
 

@@ -10,12 +10,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from askgraph.evaluation.questions import Example
+from askgraph.evaluation.staging import given_topics
 from askgraph.graphs.base import Graph
 from askgraph.graphs.embedded import EmbeddedGraph
 from askgraph.linking.linker import Linker
 from askgraph.linking.mentions import LinkedQuestion
 from askgraph.parsers.phrases import RelationClassifier
+from askgraph.parsers.search.candidate import Candidate
 from askgraph.progress import progress
+from askgraph.subgraphs import classifier_for
 from askgraph.training.generation import generate
 from askgraph.training.lessons import Lesson, generated_lesson, written_lesson
 from askgraph.training.supervision import Marked, marked_candidates
@@ -74,7 +77,27 @@ def _balanced(lessons: list[Lesson]) -> Iterator[Lesson]:
 
 
 def link_lessons(lessons: Sequence[Lesson], graph: Graph, linker: Linker) -> list[Linked]:
-    return [(k, linker.link(k.question, graph.view())) for k in progress(lessons, "Linking")]
+    linked = []
+    for lesson in progress(lessons, "Linking"):
+        view = lesson.view(graph)
+        given = given_topics(lesson.example.posed, view, linker) if lesson.example else None
+        linked.append((lesson, linker.link(lesson.question, view, given)))
+    return linked
+
+
+def searched(
+    lesson: Lesson,
+    question: LinkedQuestion,
+    graph: Graph,
+    classifier: RelationClassifier,
+    one_hop: bool = False,
+    untrained: bool = False,
+) -> tuple[Marked, list[Candidate]] | None:
+    """`marked_candidates`, on the graph or on the lesson's own subgraph."""
+    view = lesson.view(graph)
+    if view.graph is not graph:
+        classifier = classifier_for(view.graph, classifier.model)
+    return marked_candidates(lesson, question, view, classifier, one_hop, untrained)
 
 
 def mark_lessons(
@@ -89,7 +112,7 @@ def mark_lessons(
     dice, marked = random.Random(seed), []
     for lesson, question in progress(linked, "Searching"):
         untrained = for_any_graph and dice.random() < _UNTRAINED_SHARE
-        found = marked_candidates(lesson, question, graph.view(), classifier, one_hop, untrained)
+        found = searched(lesson, question, graph, classifier, one_hop, untrained)
         if found is not None:
             marked.append(found[0])
     return marked

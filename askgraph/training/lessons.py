@@ -7,7 +7,9 @@ from pyoxigraph import NamedNode
 from rapidfuzz import fuzz
 
 from askgraph.evaluation.questions import Example
-from askgraph.graphs.base import NameKind, View
+from askgraph.evaluation.staging import subgraph_graph
+from askgraph.graphs.base import Graph, NameKind, View
+from askgraph.graphs.memory import MemoryGraph
 from askgraph.graphs.spelling import name_key, shortened
 from askgraph.graphs.walk import Walker
 from askgraph.linking.mentions import LinkedQuestion
@@ -37,6 +39,13 @@ class Lesson:
     def has_answers(self) -> bool:
         return self.query is not None or bool(self.example and self.example.answers)
 
+    def view(self, graph: Graph) -> View:
+        """Of its own subgraph, if it has one. Node ids are the same each time."""
+        if self.example is None or self.example.subgraph is None:
+            return graph.view()
+        assert isinstance(graph, MemoryGraph)
+        return subgraph_graph(graph, self.example.posed).view()
+
 
 def generated_lesson(generated: Generated, view: View) -> Lesson:
     query = generated.query
@@ -49,7 +58,9 @@ def generated_lesson(generated: Generated, view: View) -> Lesson:
 
 
 def written_lesson(example: Example, view: View, source: str = "") -> Lesson:
-    outline = outline_of_sparql(example.sparql, view.graph.dialect) if example.sparql else None
+    # A subgraph goes by names, so the ids in its record's query mean nothing there.
+    sparql = example.sparql if example.subgraph is None else None
+    outline = outline_of_sparql(sparql, view.graph.dialect) if sparql else None
     if example.answers is None:
         is_unanswerable = outline is not None and _leads_nowhere(outline, view)
     else:

@@ -90,7 +90,10 @@ class Marker:
         return outline is not None and candidate.query.start[0] in outline.paths
 
     def f1(self, candidate: Candidate) -> float:
-        query, things, gold = candidate.query, candidate.things, self.lesson.query
+        return self.f1_of(candidate.query, candidate.things)
+
+    def f1_of(self, query: Query, things: Ids) -> float:
+        gold = self.lesson.query
         if self.lesson.is_unanswerable or self._describes(query) != bool(
             gold and self._describes(gold)
         ):

@@ -3,18 +3,19 @@
 import shutil
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import numpy as np
-
 from askgraph.errors import AskgraphError
 from askgraph.evaluation.questions import Example
-from askgraph.feedback.keys import LONGEST_QUESTION
+from askgraph.evaluation.staging import subgraph_graph
 from askgraph.graphs.base import Graph
+from askgraph.graphs.catalog import open_graph
 from askgraph.graphs.manifest import locked
+from askgraph.graphs.memory import MemoryGraph, subgraphs_of
 from askgraph.graphs.sandbox import run_limited
+from askgraph.inference.knowledge import Knowledge
 from askgraph.linking.linker import LearnedNames, Linker
 from askgraph.parsers.models import (
     CURRENT_FILE,
@@ -25,15 +26,16 @@ from askgraph.parsers.models import (
     trained_folder,
 )
 from askgraph.parsers.phrases import PhraseModel, RelationClassifier
-from askgraph.parsers.vocabulary import Vocabulary
 from askgraph.progress import progress
 from askgraph.query.checking import check_query
+from askgraph.subgraphs import vocabulary_for
 from askgraph.training.course import Linked, link_lessons, mark_lessons, plan_course
+from askgraph.training.fit_inference import fit_inference, with_trust
 from askgraph.training.fit_names import fit_names
 from askgraph.training.fit_phrases import Wordings, fit_phrases
 from askgraph.training.fit_scorer import fit_scorer
-from askgraph.training.outline import outline_of_query
-from askgraph.training.supervision import marked_candidates
+from askgraph.training.selection import select
+from askgraph.training.weak import with_queries
 
 _GENERATED, _GENERATED_ALONE = (2000, 700), (6000, 2000)
 _FIRST_SEARCHES = 1200
@@ -47,33 +49,58 @@ _ROUNDS = 120
 class Report:
     graph: str
     questions: int
+    chosen: int
     searched: int
     reached: int
     seconds: float
+    inference: str
 
     def __str__(self) -> str:
-        text = f"Trained {self.graph} in {self.seconds:.0f} s. Questions: {self.questions:,}."
+        text = f"Trained {self.graph} in {self.seconds:.0f} s. Questions: {self.questions:,}"
+        text += f", of which {self.chosen:,} were used." if self.chosen < self.questions else "."
         if self.searched:
             text += (
                 f" The search reached the answers of {self.reached:,} of {self.searched:,} tried."
             )
-        return text
+        return f"{text} {self.inference}"
 
 
-def train_graph(graph: Graph, examples: Sequence[Example], seed: int = 0) -> Report:
-    """Training starts from the shipped models, and replaces the graph's own only at its end."""
-    began, shipped = time.perf_counter(), shipped_models()
-    usable = [
-        example
-        for example in examples
-        if (example.sparql or example.answers is not None)
-        and len(example.question) <= LONGEST_QUESTION
-    ]
-    if examples and not usable:
+def train_graph(graph: Graph | str, examples: Iterable[Example], seed: int = 0) -> Report:
+    """Training starts from the shipped models, and replaces the graph's own only at its end.
+
+    Records with subgraphs train models of their own, which are kept under the graph's name.
+    """
+    began, selection = time.perf_counter(), select(examples, seed)
+    if selection.offered and not selection.usable:
         raise AskgraphError("None of the questions has a query or answers to learn from.")
-    generated = _GENERATED if usable else _GENERATED_ALONE
-    course = plan_course(graph, {"questions": _with_answers(usable, graph)}, generated, seed)
-    vocabulary, dialect = Vocabulary(graph), graph.dialect.name
+    if selection.on_graph and selection.on_subgraphs:
+        raise AskgraphError(
+            "Only some of the questions carry a subgraph. Train on each kind apart."
+        )
+    if selection.on_subgraphs:
+        name = graph if isinstance(graph, str) else graph.name
+        graph = _with_relations(subgraphs_of(name, is_new=True), selection.on_subgraphs)
+    elif isinstance(graph, str):
+        graph = open_graph(graph)
+    chosen = selection.on_subgraphs or _with_answers(selection.on_graph, graph)
+    searched, reached, knowledge = _fit(graph, chosen, seed)
+    seconds = time.perf_counter() - began
+    counts = (selection.usable, len(chosen), searched, reached)
+    return Report(graph.name, *counts, seconds, str(knowledge))
+
+
+def _with_relations(subgraphs: MemoryGraph, records: Sequence[Example]) -> MemoryGraph:
+    """A graph of no facts that has every relation of the records, for the classifier to learn."""
+    graphs = (subgraph_graph(subgraphs, record.posed) for record in records)
+    relations = sorted({name for graph in graphs for name in graph.subgraph.relations})
+    return subgraphs.holding(replace(subgraphs.subgraph, relations=relations))
+
+
+def _fit(graph: Graph, examples: Sequence[Example], seed: int) -> tuple[int, int, Knowledge]:
+    """Says how many questions were searched, and for how many that reached the answers."""
+    shipped, generated = shipped_models(), _GENERATED if examples else _GENERATED_ALONE
+    course = plan_course(graph, {"questions": examples}, generated, seed)
+    vocabulary, dialect = vocabulary_for(graph), graph.dialect.name
     wording = link_lessons(course.wording, graph, shipped.linker)
     names = {
         dialect: {**shipped.learned_names.get(dialect, {}), **fit_names(wording, graph.view())}
@@ -88,7 +115,7 @@ def train_graph(graph: Graph, examples: Sequence[Example], seed: int = 0) -> Rep
     weak = [pair for pair in wording if pair[0].outline is None and pair[0].has_answers]
     phrases, found = fitted(*known), []
     for batch in (weak[:_FIRST_SEARCHES], weak) if weak else ():
-        found = _with_queries(batch, graph, RelationClassifier(phrases, vocabulary), shipped.rank)
+        found = with_queries(batch, graph, RelationClassifier(phrases, vocabulary), shipped.rank)
         phrases = fitted(*known, *found)
 
     classifier, scorers = RelationClassifier(phrases, vocabulary), {}
@@ -106,9 +133,12 @@ def train_graph(graph: Graph, examples: Sequence[Example], seed: int = 0) -> Rep
     scorers["classify"] = fit_scorer(one_hop, _ROUNDS // 2, seed, shipped.classify)
 
     unexplained = [pair for pair in ranking if pair[0].outline is None and pair[0].has_answers]
-    found += _with_queries(unexplained, graph, classifier, scorers["rank"])
-    _install(graph, names, fitted(*known, *found, *ranking), scorers)
-    return Report(graph.name, len(usable), searched, reached, time.perf_counter() - began)
+    found += with_queries(unexplained, graph, classifier, scorers["rank"])
+    outlined = [*known, *found, *(pair for pair in ranking if pair[0].outline is not None)]
+    knowledge = fit_inference(graph, [lesson for lesson, _ in outlined], seed)
+    knowledge = with_trust(knowledge, graph, ranking, classifier)
+    _install(graph, names, fitted(*outlined), scorers, knowledge)
+    return searched, reached, knowledge
 
 
 def _with_answers(examples: list[Example], graph: Graph) -> list[Example]:
@@ -131,27 +161,19 @@ def _with_answers(examples: list[Example], graph: Graph) -> list[Example]:
     return examples
 
 
-def _with_queries(
-    linked: Sequence[Linked], graph: Graph, classifier: RelationClassifier, scorer: Scorer
-) -> list[Linked]:
-    """The questions whose answers some candidate gives, each with the likeliest such query."""
-    found = []
-    for lesson, question in progress(linked, "Searching for queries"):
-        result = marked_candidates(lesson, question, graph.view(), classifier)
-        if result is not None and len(gold := np.flatnonzero(result[0].gold)):
-            best = result[1][gold[scorer.ranker.predict(result[0].table.rows[gold]).argmax()]]
-            outline = outline_of_query(best.query, graph.dialect)
-            found.append((replace(lesson, outline=outline), question))
-    return found
-
-
 def _install(
-    graph: Graph, names: LearnedNames, phrases: PhraseModel, scorers: dict[str, Scorer]
+    graph: Graph,
+    names: LearnedNames,
+    phrases: PhraseModel,
+    scorers: dict[str, Scorer],
+    knowledge: Knowledge,
 ) -> None:
     with locked(graph.folder):
+        graph.folder.mkdir(exist_ok=True)
         old = trained_folder(graph)
         folder = Path(tempfile.mkdtemp(prefix=f"models-{FORMAT}-", dir=graph.folder))
         save_models(folder, shipped_models().spans, names, phrases, scorers)
+        knowledge.save(folder)
         (folder / CURRENT_FILE).write_text(folder.name)
         (folder / CURRENT_FILE).replace(graph.folder / CURRENT_FILE)
         if old is not None and old.name.startswith("models-"):

@@ -12,6 +12,7 @@ from askgraph.parsers.search.constraints import constrained
 from askgraph.parsers.search.ground import Ground
 from askgraph.parsers.search.hops import first_hops, further_hops, starts
 from askgraph.parsers.search.measures import measured, with_columns
+from askgraph.parsers.search.mediators import past_mediators
 from askgraph.parsers.search.statements import statement_entries, through_statements
 from askgraph.query.model import Among, Follow, Step
 
@@ -29,7 +30,7 @@ def search(ground: Ground, one_hop: bool = False) -> list[Candidate]:
     if not any(not anchor.is_implied for anchor in ground.anchors):
         return []
     beginnings = starts(ground)
-    found = list(first_hops(ground, beginnings))
+    found = past_mediators(ground, list(first_hops(ground, beginnings)))
     if not one_hop:
         found = _Beam(ground, found).grow(beginnings)
     finished = [done for candidate in _best(found) for done in _finished(ground, candidate)]
