@@ -28,8 +28,6 @@ from benchmarks.chromium import chromium
 from benchmarks.room_visitors import Visitor
 from benchmarks.servers import free_port
 
-_QUESTION_FILES = ("wwq-dev.json.gz", "everyday-dev.json", "simplequestions-dev.json.gz")
-_EACH_FILE = 1000
 # A name that is not local puts the app in shared mode, while it listens on loopback only.
 _ROOM = "room.test"
 _NAMES = f"--host-resolver-rules=MAP {_ROOM} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
@@ -57,8 +55,10 @@ class Plan:
 @click.option("--alone", default=40, help="Questions that one person asks first.")
 def main(data: Path, **options: Any) -> None:
     """DATA holds wikidata/questions/. Corrections go to a feedback.db that is thrown away."""
-    files = (data / "wikidata/questions" / name for name in _QUESTION_FILES)
-    questions = [" ".join(q.split()) for file in files for q in read_questions(file)[:_EACH_FILE]]
+    files = (data / "wikidata/questions").glob("*-dev.json*")
+    questions = sorted({" ".join(q.split()) for file in files for q in read_questions(file)})
+    if not questions:
+        raise click.ClickException(f"{data} has no wikidata/questions/*-dev.json.")
     Random(0).shuffle(questions)
     with TemporaryDirectory() as folder:
         store = FeedbackStore(Path(folder, "feedback.db"))
@@ -119,7 +119,8 @@ async def _together(
     await asking
     asked = sum(len(visitor.to_answer) for visitor in room)
     served, driven = 1000 * (_processor_seconds(server) - before) / asked
-    _report_times("Visitors who draw", room[: plan.drawing])
+    if 0 < plan.drawing < len(room):
+        _report_times("Visitors who draw", room[: plan.drawing])
     _report_times(f"All {len(room)} visitors for {plan.seconds:g} s", room)
     say(f"  The timetable had {len(room) * plan.seconds / plan.every:,.0f} questions")
     say(f"  Processor time a question, in ms: server {served:.0f}, browsers {driven:.0f}")
