@@ -1,5 +1,6 @@
 """The parsers of one graph, by name."""
 
+from askgraph.parsers.auto import AutoParser
 from askgraph.parsers.base import Parser
 from askgraph.parsers.models import Models
 from askgraph.parsers.rank import ClassifyParser, RankParser
@@ -12,4 +13,5 @@ def parsers_for(models: Models, rank: RankParser) -> dict[str, Parser]:
     """`templates` is not among them: it comes from feedback.db, with each question."""
     translate = TranslateParser(models, rank.classifier)
     classify = ClassifyParser(models, rank.classifier)
-    return {"auto": rank, "classify": classify, "rank": rank, "translate": translate}
+    auto = AutoParser(translate) if models.has_own_translator else rank
+    return {"auto": auto, "classify": classify, "rank": rank, "translate": translate}

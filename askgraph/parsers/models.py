@@ -78,11 +78,14 @@ class Models:
     def phrases(self) -> PhraseModel:
         return PhraseModel.load(self.folder)
 
+    @property
+    def has_own_translator(self) -> bool:
+        """False after training without PyTorch: the shipped one then knows less than the rest."""
+        return (self.folder / TRANSLATOR_FILE).exists()
+
     @cached_property
     def translator(self) -> TranslatorModel:
-        """Training without PyTorch leaves the shipped one in use."""
-        is_own = (self.folder / TRANSLATOR_FILE).exists()
-        return TranslatorModel.load(self.folder if is_own else SHIPPED)
+        return TranslatorModel.load(self.folder if self.has_own_translator else SHIPPED)
 
     @cached_property
     def rank(self) -> Scorer:

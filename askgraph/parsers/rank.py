@@ -52,9 +52,9 @@ class RankParser:
         features, candidates = self.candidates(question, view) if question.links else (None, [])
         if features is None or not candidates:
             return Proposal((), honesty.without_candidates(question, view))
-        return self._judged(features, candidates)
+        return self.judged(features, candidates)
 
-    def _judged(self, features: Features, candidates: list[Candidate]) -> Proposal:
+    def judged(self, features: Features, candidates: list[Candidate]) -> Proposal:
         view = features.ground.view
         table = Table.of(features, candidates)
         scores = self.scorer.ranker.predict(table.rows)

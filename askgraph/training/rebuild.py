@@ -8,11 +8,11 @@ from pathlib import Path
 import click
 
 from askgraph.errors import AskgraphError
-from askgraph.evaluation.questions import read_examples
+from askgraph.evaluation.questions import Example, read_examples
 from askgraph.graphs.base import Graph
 from askgraph.graphs.catalog import SAMPLE, load_graph, open_graph
 from askgraph.linking.linker import Linker
-from askgraph.parsers.models import SHIPPED, save_models
+from askgraph.parsers.models import SHIPPED, Models, save_models
 from askgraph.parsers.phrases import RelationClassifier
 from askgraph.parsers.vocabulary import Vocabulary
 from askgraph.training.course import link_lessons, mark_lessons, plan_course
@@ -20,10 +20,14 @@ from askgraph.training.fit_names import fit_names
 from askgraph.training.fit_phrases import Wordings, fit_phrases
 from askgraph.training.fit_scorer import fit_scorer
 from askgraph.training.fit_spans import fit_spans
+from askgraph.training.translation.train import course_of
 
-# The graph's name, its folder in DATA, and how many questions to generate for wording and ranking.
-_GRAPHS = (("wd", "wikidata", (22_000, 7000)), ("db", "dbpedia", (9000, 2500)))
-_GENERATED_ON_SAMPLE = (4000, 1500)
+_Questions = dict[Graph, dict[str, list[Example]]]
+
+_GRAPHS = {"wd": "wikidata", "db": "dbpedia"}
+# How many questions to generate for wording, for ranking and for the translator.
+_GENERATED = {"wd": (22_000, 7000, 13_000), "db": (9000, 2500, 7000), SAMPLE: (4000, 1500, 3000)}
+_MOST_TRANSLATED, _TRANSLATOR_EPOCHS = 10_000, 8
 _ROUNDS = {"rank": 500, "classify": 150}
 
 
@@ -39,13 +43,37 @@ def _loaded(name: str, folder: Path) -> Graph:
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--out", type=click.Path(file_okay=False, path_type=Path), default=SHIPPED)
 @click.option("--seed", default=0)
-def rebuild(data: Path, out: Path, seed: int) -> None:
-    courses = []
-    for name, part, generated in _GRAPHS:
-        files = {p.name: read_examples(p) for p in sorted(data.glob(f"{part}/questions/*-train*"))}
-        courses.append(plan_course(_loaded(name, data / part), files, generated, seed))
-    courses.append(plan_course(open_graph(SAMPLE), {}, _GENERATED_ON_SAMPLE, seed))
+@click.option("--only", type=click.Choice(["rankers", "translator"]), help="Keep the other part.")
+def rebuild(data: Path, out: Path, seed: int, only: str | None) -> None:
+    graphs = {
+        _loaded(name, data / part): {
+            path.name: read_examples(path)
+            for path in sorted(data.glob(f"{part}/questions/*-train*"))
+        }
+        for name, part in _GRAPHS.items()
+    } | {open_graph(SAMPLE): {}}
+    out.mkdir(parents=True, exist_ok=True)
+    if only != "translator":
+        _rebuild_rankers(graphs, out, seed)
+    if only != "rankers":
+        _rebuild_translator(graphs, Models(SHIPPED if only else out), out, seed)
 
+
+def _rebuild_translator(graphs: _Questions, models: Models, out: Path, seed: int) -> None:
+    from askgraph.training.translation.fitting import fit_translator
+
+    courses = [
+        course_of(graph, models, files, _MOST_TRANSLATED, _GENERATED[graph.name][2], seed)
+        for graph, files in graphs.items()
+    ]
+    fit_translator(courses, None, _TRANSLATOR_EPOCHS, seed).save(out)
+
+
+def _rebuild_rankers(graphs: _Questions, out: Path, seed: int) -> None:
+    courses = [
+        plan_course(graph, files, _GENERATED[graph.name][:2], seed)
+        for graph, files in graphs.items()
+    ]
     spans = fit_spans([lesson for course in courses for lesson in course.wording], seed)
     linker = Linker(spans)
     vocabularies = [Vocabulary(course.graph) for course in courses]

@@ -20,7 +20,7 @@ from askgraph.query.model import Step
 LONGEST = 20
 _WIDTH, _MARGIN = 6, 6.0
 _FETCHES = 2
-MEANING_FIRST = 0.5
+MEANING_FIRST = 0.3
 """How much of the probability of forbidden tokens counts against a hypothesis.
 
 With none, an entity that has a single relation would make any question about it look easy.

@@ -141,9 +141,10 @@ class TranslateParser:
 
 def answer_key(query: Query, things: np.ndarray, ground: Ground) -> object:
     """Equal for queries that give the same answers."""
-    is_description = Step(ground.evidence.vocabulary.description) in query.steps()
+    if Step(ground.evidence.vocabulary.description) in query.steps():
+        return query.start
     held = bool(len(things)) if query.head == "ask" else things.tobytes()
-    return query.head, query.columns, is_description, held
+    return query.head, query.columns, held
 
 
 def _unexplained(ground: Ground, guide: Guide, query: Query) -> tuple[str, ...]:

@@ -47,6 +47,7 @@ def fit_translator(
 ) -> TranslatorModel:
     """Without `start`, from random weights."""
     torch.manual_seed(seed)
+    torch.set_flush_denormal(True)  # Vanishing probabilities would slow the arithmetic down.
     dice = np.random.default_rng(seed)
     model = _extended(start or TranslatorModel([], [], _random_weights(dice)), courses, dice)
     weights = {name: torch.tensor(w, requires_grad=True) for name, w in model.weights.items()}
@@ -115,14 +116,14 @@ def _batches(samples: Sequence[Sample], dice: np.random.Generator) -> Iterator[l
         yield from (pool[at : at + _BATCH] for at in range(0, len(pool), _BATCH))
 
 
-def _tensor(array: Any) -> torch.Tensor:
+def as_tensor(array: Any) -> torch.Tensor:
     return torch.from_numpy(array.astype(np.float32) if array.dtype == np.float64 else array)
 
 
 def loss_of(network: Network, arrays: Batch) -> torch.Tensor:
     """Against all tokens, which teaches meaning, and against the allowed ones, as in use."""
-    question = Question(*map(_tensor, arrays.question))
-    meanings, own, forms, previous, left, distances, situations, *rest = map(_tensor, arrays[1:])
+    question = Question(*map(as_tensor, arrays.question))
+    meanings, own, forms, previous, left, distances, situations, *rest = map(as_tensor, arrays[1:])
     targets, exists, allowed, counts, is_guided = rest
     memory = network.encode(question, network.step_vectors(meanings, own, forms))
     vectors = (network.weights["keywords"], memory.pointers.reshape(-1, WIDTH), memory.steps)
