@@ -1,5 +1,6 @@
 """Example questions for each graph."""
 
+import math
 import re
 from collections.abc import Iterator
 from itertools import chain, islice
@@ -77,10 +78,11 @@ def _write(key: str, _pipeline: Pipeline) -> tuple[str, ...]:
 
 
 def _about_subjects(pipeline: Pipeline) -> Iterator[str]:
-    """One question for each subject, and for each relation."""
-    used: set[str] = set()
-    for subject in _subjects(pipeline.graph):
-        for suggestion in islice(questions_about(pipeline, subject, used), 1):
+    """One question for each relation, spread over the subjects."""
+    subjects, used = _subjects(pipeline.graph), set[str]()
+    for subject in subjects:
+        share = math.ceil(_SHOWN / len(subjects))
+        for suggestion in islice(questions_about(pipeline, subject, used), share):
             used.add(suggestion.step.relation)
             yield suggestion.question
 

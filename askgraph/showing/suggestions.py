@@ -1,7 +1,7 @@
 """Questions about an entity, each asked beforehand to see that it is read as it was meant."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from itertools import islice
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -10,36 +10,48 @@ from pyoxigraph import NamedNode
 
 from askgraph.errors import AskgraphError
 from askgraph.graphs.base import Graph, View
-from askgraph.graphs.edges import Kind
+from askgraph.graphs.edges import NO_IDS, Ids, Kind
 from askgraph.graphs.spelling import shortened
 from askgraph.graphs.walk import Walker
 from askgraph.pipeline import Pipeline
-from askgraph.query.dialects import WDT, in_form, property_form
+from askgraph.query.dialects import PLAIN, WDT, Dialect, in_form, property_form
 from askgraph.query.model import Step
 from askgraph.result import Result
 from askgraph.showing.reach import query_of
 from askgraph.training.generation.book import book_key, entries
 from askgraph.training.generation.lists import Phrases
+from askgraph.training.generation.text import expansions
 
 _MOST_TRIES = 4
 _MOST_REMEMBERED = 10_000
 _LONGEST_NAME = 45
-# Keys of the phrase book. Places come first, as they get a map.
-_FAVOURITES = {"p19", "birthplace", "p36", "capital", "p26", "spouse", "p57", "p161", "p1082"}
-_DULL = {
-    *("p21", "gender", "p735", "p734", "p1549", "demonym"),
-    *("p625", "p18", "p856", "p1308", "inlanguage"),
+# Keys of the phrase book, the most inviting first. Wikidata and DBpedia are asked about these
+# only, as their other relations often make odd questions. A user's graph is asked about any.
+_FAMILIAR = (
+    *("p19", "birthplace", "p36", "capital", "p26", "spouse", "p57", "director", "p50", "author"),
+    *("p161", "starring", "p1082", "populationtotal", "p61", "p112", "foundedby", "p2043"),
+    *("length", "p2044", "p577", "releasedate", "p17", "country", "p569", "birthdate", "p38"),
+    *("currency", "p37", "p166", "p570", "deathdate", "p69", "almamater", "p159", "headquarter"),
+    *("p571", "foundingdate", "p86", "p170", "p84", "p403", "p30", "p2046", "areatotal", "p136"),
+    *("genre", "p27", "p106", "p1086", "p246"),
+)
+_ONLY_FOR = {"p2044": "mountain", "p166": "person", "p17": "place", "country": "place"}
+_NOT_FOR = {"p136": "person", "genre": "person", "p571": "work"}
+_DULL = {"gender", "demonym", "lat", "long", "inlanguage"}
+_SIGNS = {
+    "place": {"p36", "capital", "p1082", "populationtotal", "population", "river", "mountain"},
+    "person": {"human"},
+    "work": {"p170", "p50", "p57", "p84", "p86"},
+    "dead": {"p570", "deathdate"},
 }
-_OF_PLACES = {"p36", "capital", "p1082", "populationtotal", "population"}
 _WITH_ARTICLE = {"river", "sea", "ocean", "office", "position"}
 _PLACE_WITH_ARTICLE = re.compile(r"^(United |Netherlands$|Philippines$)|\b(Republic|Islands)\b")
-_DEATH = {"p570", "deathdate"}
 _MAKING = {
     **{"directed": "direct", "wrote": "write", "written": "write", "composed": "compose"},
     **{"painted": "paint", "discovered": "discover", "founded": "found", "designed": "design"},
 }
-_ALTERNATIVES = re.compile(r"\(([^()|]*)[^()]*\)")
 _PLAIN_LABEL = re.compile(r"[a-z]+( [a-z]+){0,3}")
+_PLURAL = re.compile(r"[^sui]s$")
 _PASSIVE = re.compile(r".* (by|of|in|at|to|from|with|for|on|after|as)")
 
 
@@ -53,9 +65,10 @@ _checked: WeakKeyDictionary[Graph, dict[Suggestion, bool]] = WeakKeyDictionary()
 
 
 def next_questions(pipeline: Pipeline, result: Result, count: int = 3) -> list[str]:
-    """About the answer, if it is one entity, and then about those that the question names."""
-    values = [*result.answers] if len(result.answers) == 1 and not result.inferred else []
-    values += [span.candidates[0] for span in result.spans]
+    """About the answer and the question's entities. Of a list, its first answer comes last."""
+    first = () if result.inferred else result.answers[:1]
+    named = tuple(span.candidates[0] for span in result.spans)
+    values = first + named if len(result.answers) == 1 else named + first
     topics = [NamedNode(iri) for iri in dict.fromkeys(v.value for v in values if v.is_entity)]
     query = query_of(result)
     used = {in_form(step.relation, WDT) for step in query.steps()} if query else set()
@@ -96,30 +109,44 @@ def _drafts(entity: NamedNode, view: View) -> Iterator[Suggestion]:
     view.fetch([nodes])
     edges = view.edges
     fans = {edges.step(s): ends for node in nodes.tolist() for s, ends in edges.fans(node).items()}
-    label = shortened(view.captions([entity])[entity].label)
-    if Step(dialect.instance_of, inverse=True) in fans or not 0 < len(label) <= _LONGEST_NAME:
+    name = shortened(view.captions([entity])[entity].label)
+    if Step(dialect.instance_of, inverse=True) in fans or not 0 < len(name) <= _LONGEST_NAME:
         return
-    classes = view.captions(view.terms(fans.get(Step(dialect.instance_of), nodes[:0])))
-    sorts = {caption.label.lower().rpartition(" ")[2] for caption in classes.values()}
-    sorts |= {"person"} if "human" in sorts else set()
-    own = {book_key(step.relation) for step in fans if not step.inverse}
-    is_dead, is_place = bool(own & _DEATH), bool(own & _OF_PLACES)
-    takes_article = sorts & _WITH_ARTICLE or (is_place and _PLACE_WITH_ARTICLE.search(label))
-    name = f"the {label}" if takes_article and not label.startswith("The ") else label
+    sorts = _sorts(view, fans)
+    if sorts & _WITH_ARTICLE or ("place" in sorts and _PLACE_WITH_ARTICLE.search(name)):
+        name = f"the {name.removeprefix('The ')}"
     worded = []
     for step, ends in fans.items():
-        key, phrases = book_key(step.relation), _phrases(step, sorts)
-        is_type = step.relation in (dialect.instance_of, dialect.subclass_of)
-        is_direct = property_form(step.relation) in (None, WDT) and "|" not in step.relation
-        wording = _wording(step, phrases, view.graph.relation(step.relation).label, len(ends))
-        is_dull = key in _DULL or is_type or (is_place and step.inverse)
-        if wording and is_direct and not is_dull:
-            is_text = edges.kinds.item(ends[0]) == Kind.TEXT
-            order = not step.inverse, key not in _FAVOURITES, is_text, "ask" not in phrases
-            worded.append((order, _in_the_past(wording) if is_dead else wording, step))
-    for _, wording, step in sorted(worded):
-        question = f"{wording[0].upper()}{wording[1:]}?".replace("X", name)
-        yield Suggestion(question, entity, step)
+        place = _place_in_order(step, sorts, dialect)
+        if place is not None and nodes.item() not in ends:  # Spain is in the country Spain.
+            label = view.graph.relation(step.relation).label
+            if wording := _wording(step, _phrases(step, sorts), label, len(ends)):
+                is_text = edges.kinds.item(ends[0]) == Kind.TEXT
+                worded.append((not step.inverse, place, is_text, wording, step))
+    for *_, wording, step in sorted(worded):
+        wording = _in_the_past(wording) if "dead" in sorts else wording
+        yield Suggestion(f"{wording[0].upper()}{wording[1:]}?".replace("X", name), entity, step)
+
+
+def _sorts(view: View, fans: Mapping[Step, Ids]) -> set[str]:
+    """The nouns of the entity's classes, and what its relations tell of it."""
+    classes = view.terms(fans.get(Step(view.graph.dialect.instance_of), NO_IDS))
+    labels = (caption.label.lower().split() for caption in view.captions(classes).values())
+    sorts = {words[-1] for words in labels if 0 < len(words) <= 2}
+    known = sorts | {book_key(step.relation) for step in fans if not step.inverse}
+    return sorts | {sort for sort, signs in _SIGNS.items() if signs & known}
+
+
+def _place_in_order(step: Step, sorts: set[str], dialect: Dialect) -> int | None:
+    """None for a step that makes no good question."""
+    is_type = step.relation in (dialect.instance_of, dialect.subclass_of)
+    is_direct = property_form(step.relation) in (None, WDT) and "|" not in step.relation
+    if is_type or not is_direct or (step.inverse and "place" in sorts):
+        return None
+    if (key := book_key(step.relation)) not in _FAMILIAR:
+        return len(_FAMILIAR) if dialect is PLAIN and key not in _DULL else None
+    is_apt = (key not in _ONLY_FOR or _ONLY_FOR[key] in sorts) and _NOT_FOR.get(key) not in sorts
+    return _FAMILIAR.index(key) if is_apt or dialect is PLAIN else None
 
 
 def _in_the_past(wording: str) -> str:
@@ -140,7 +167,7 @@ def _wording(step: Step, phrases: Phrases, label: str, answers: int) -> str:
     """The usual way to ask, with X for the name; empty if there is no sure way."""
 
     def usual(key: str) -> str:
-        return " ".join(_ALTERNATIVES.sub(r"\1", phrases.get(key, ("",))[0]).split())
+        return expansions(phrases.get(key, ("",))[0])[0]
 
     making = _MAKING.get(usual("back") or label.removesuffix(" by"))
     if step.inverse:
@@ -152,6 +179,6 @@ def _wording(step: Step, phrases: Phrases, label: str, answers: int) -> str:
     noun = usual("noun") or (label.removeprefix("has ") if _PLAIN_LABEL.fullmatch(label) else "")
     if _PASSIVE.fullmatch(noun):
         return f"what is X {noun.removeprefix('is ')}"
-    if not noun or answers > 1:
+    if not noun or answers > 1 or _PLURAL.search(noun):
         return ""
     return f"{'who' if usual('wh') == 'who' else 'what'} is the {noun} of X"

@@ -8,8 +8,8 @@ from askgraph.showing.series import Point, Series
 from demo.charts import BRIGHT, FAINT, figure_of, plain
 from demo.drawing.chart import Chart
 
-_MOST_ROWS = 12
-_ROW, _AXIS = 24, 40
+_MOST_ROWS = 15
+_ROW, _AXIS = 22, 40
 _LONGEST_NAME = 24
 
 

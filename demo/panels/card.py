@@ -28,7 +28,8 @@ def answer_card(pipeline: Pipeline, case: Case) -> None:
         if exhibit.charts:
             words, beside = words.columns([3, 2] if is_single(case.shown) else 2, gap="medium")
         with words:
-            show(highlighted(case.shown), style="question")
+            if case.shown.status != "error":  # It may have been refused for its length.
+                show(highlighted(case.shown), style="question")
             answer(pipeline, case)
             guess(pipeline, case)
             _download(exhibit, case.key)

@@ -58,8 +58,10 @@ def ask_more(pipeline: Pipeline, result: Result) -> None:
 
 
 def examples(pipeline: Pipeline) -> None:
-    if not has_ready_examples(pipeline) and not st.button("Write example questions"):
-        return
+    if not has_ready_examples(pipeline):
+        if not (place := st.empty()).button("Write example questions"):
+            return
+        place.empty()
     if questions := example_questions(pipeline):
         _buttons("Try one of these", questions, "example")
     else:
