@@ -103,7 +103,8 @@ async def chromium(flags: Sequence[str]) -> AsyncIterator[Browser]:
     if program is None:
         raise click.ClickException("The benchmark needs chromium on the PATH.")
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        command = [program, *_FLAGS, *flags, f"--user-data-dir={folder}", "about:blank"]
+        # The browsers stand for other people's devices, which take no time from the server.
+        command = ["nice", program, *_FLAGS, *flags, f"--user-data-dir={folder}", "about:blank"]
         with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
             try:
                 address = await _devtools_address(Path(folder, "DevToolsActivePort"), process)

@@ -33,6 +33,7 @@ _ROOM = "room.test"
 _NAMES = f"--host-resolver-rules=MAP {_ROOM} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 _WINDOW = 1280, 800
 _MEMORY_SAMPLES = 10
+_UNTIMED = 2
 
 
 @dataclass(frozen=True)
@@ -84,6 +85,7 @@ async def _measure(plan: Plan, questions: Iterator[str], store: FeedbackStore) -
             for number in range(plan.visitors):
                 room.append(Visitor(await browser.new_tab(*_WINDOW), f"visitor {number + 1}"))
                 await room[-1].open(f"http://{_ROOM}:{port}", number < plan.drawing, joins=True)
+                await room[-1].settle_in(islice(questions, _UNTIMED))
             if room:
                 await _together(plan, room, server, questions)
                 _report_losses(room, store)

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from importlib.metadata import files
 from pathlib import Path
@@ -38,6 +38,12 @@ class Visitor:
             await self.tab.run("select", _NAME_BOX)
             await self.tab.enter(self.name)
         await self.tab.run("select", _QUESTION_BOX)
+
+    async def settle_in(self, questions: Iterable[str]) -> None:
+        """Untimed: a browser's first answers load the rest of Streamlit's scripts."""
+        for question in questions:
+            await self.ask(question)
+        self.to_answer, self.to_whole_page = [], []
 
     async def keep_asking(self, questions: Iterator[str], every: float, seconds: float) -> None:
         """On a fixed timetable from a random start, so that slow answers do not thin the load."""

@@ -60,7 +60,9 @@ def is_live(pipeline: Pipeline) -> bool:
 
 def asking_spinner(pipeline: Pipeline) -> AbstractContextManager[None]:
     live = "Asking the service. The very first question also learns its relations, which is slow."
-    return st.spinner(live if is_live(pipeline) else "Looking for the answer.", show_time=True)
+    if is_live(pipeline):
+        return st.spinner(live, show_time=True)
+    return st.spinner("Looking for the answer.")
 
 
 @st.cache_resource(show_spinner=False, max_entries=_MOST_OPEN)
