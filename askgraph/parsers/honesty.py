@@ -46,6 +46,8 @@ def unexplained_words(
         }
     )
 
+    sharing = _sharing_words(features.question)
+
     def left_by(candidate: Candidate) -> tuple[str, ...]:
         doubted = _off_topic(features, candidate)
         claimed = candidate.taken | features.context(candidate) & ~features.gendered
@@ -54,6 +56,7 @@ def unexplained_words(
         # "How many pages?" is answered by a stated number as well as by a count.
         if Kind.NUMBER in features.ground.edges.kinds[candidate.things[:1]]:
             claimed |= evidence.cues.count
+        doubted |= sharing * (len(candidate.uses) < 2)
         labels = " ".join(evidence.vocabulary.labels[use.sense >> 1] for use in candidate.uses)
         return tuple(
             token.text
@@ -67,6 +70,13 @@ def unexplained_words(
         )
 
     return min(map(left_by, alike), key=len)
+
+
+def _sharing_words(question: LinkedQuestion) -> int:
+    """Words that ask for the others that share a fact, which takes two relations."""
+    words = question.words
+    marks = ("same", "co", "together", "alongside") if "with" in words else ("same", "alongside")
+    return sum(1 << index for index, word in enumerate(words) if word in marks)
 
 
 def _off_topic(features: Features, candidate: Candidate) -> int:

@@ -33,7 +33,7 @@ KINDS: dict[str, tuple[Callable[[Writer], Draft], int]] = {
     "two-hops": (hops.two_hops, 70),
     "two-hop-count": (hops.two_hop_count, 6),
     "three-hops": (hops.three_hops, 12),
-    "same": (sharing.same, 14),
+    "same": (sharing.same, 20),
     "same-hop": (sharing.same_hop, 6),
     "class-list": (hops.class_list, 8),
     "conjunction": (constraints.conjunction, 40),

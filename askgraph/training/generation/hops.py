@@ -58,12 +58,20 @@ def class_hop(writer: Writer) -> Draft:
     return Draft(link.which(writer.say("(which|what) N", N=noun)), query)
 
 
-def _embellished(writer: Writer, edge: Edge) -> str:
+def _guessed_noun(writer: Writer, edge: Edge) -> str:
+    """In a graph without classes: "the film X", or "the actor X" of those who starred in one."""
+    if edge.step.inverse:
+        return writer.link(edge.flipped()).one("nouns")
+    return writer.dice.favour(writer.lexicon.guessed_nouns(edge.near))
+
+
+def embellished(writer: Writer, edge: Edge) -> str:
     """The name of the edge's near end, with words around it that add nothing to the query."""
     node, lexicon, dice = edge.near, writer.lexicon, writer.dice
     name = without_article(writer.name(node))
     require(is_name(name.strip('"')))
-    noun, roles = lexicon.class_word(node)[1], with_phrases("role")
+    roles = with_phrases("role")
+    noun = lexicon.class_word(node)[1] if lexicon.classes(node) else _guessed_noun(writer, edge)
     if lexicon.is_person(node) and writer.sampler.can_take(node, roles):
         noun = lexicon.common_noun(writer.sampler.onward(node, roles).far)
     require(noun != "person" and not (dice.is_plain and noun in name.lower()))
@@ -95,7 +103,7 @@ def _embellished(writer: Writer, edge: Edge) -> str:
 
 def quiz(writer: Writer) -> Draft:
     edge = writer.sampler.edge()
-    text, query = ask_along(writer, edge, writer.hop(edge), _embellished(writer, edge))
+    text, query = ask_along(writer, edge, writer.hop(edge), embellished(writer, edge))
     if writer.dice.oddly(0.25):
         frame = (
             "(Q exactly|Q again|Q, according to (historians|most sources|legend)|Q officially"
@@ -186,7 +194,7 @@ def _described(
 def _chain(writer: Writer, length: int, counts: bool = False) -> Draft:
     edge = writer.sampler.edge(to_entity)
     query, seen = writer.hop(edge), {edge.near}
-    x, plural = None, False
+    x, plural = embellished(writer, edge) if writer.dice.chance(0.1) else None, False
     for _ in range(length - 1):
         x, query, plural = _described(writer, edge, query, x, plural)
         seen.add(edge.far)
