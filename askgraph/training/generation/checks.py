@@ -14,7 +14,7 @@ def _wrong_value(writer: Writer, edge: Edge) -> int:
     other, sorts = writer.sampler.along(edge.step).far, writer.lexicon.sorts
     require(other != edge.near and other not in writer.sampler.targets(edge.near, edge.step))
     require(sorts(other) & sorts(edge.far) or not sorts(edge.far))
-    require(sorts(other) == sorts(edge.far) or not writer.dice.is_plain)
+    require(writer.lexicon.are_alike(other, edge.far) or not writer.dice.is_plain)
     return other
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from askgraph.query.model import Among, Follow, Has, IsA, Measure, NameMatches
-from askgraph.training.generation.book import entries
+from askgraph.training.generation.book import entries, has_phrases
 from askgraph.training.generation.grammar import counted, gapped, inverted, plural
 from askgraph.training.generation.groups import (
     Group,
@@ -45,6 +45,7 @@ def both(writer: Writer) -> Draft:
     fact = writer.sampler.edge(to_entity)
     other = fact._replace(far=writer.sampler.one_of(writer.sampler.targets(fact.near, fact.step)))
     require(other.far != fact.far and "symmetric" not in writer.phrases(fact))
+    require(writer.lexicon.are_alike(other.far, fact.far))
     group = group_of(writer, fact)
     require(group.links)
     pair = writer.say("(both A and B|A and B)", A=writer.name(fact.far), B=writer.name(other.far))
@@ -137,6 +138,7 @@ def path_constraint(writer: Writer) -> Draft:
     group = any_group(writer)
     first = writer.sampler.onward(group.member, to_value)
     second = writer.sampler.onward(first.far, to_value)
+    require(not writer.dice.is_plain or has_phrases(second.step.relation, "tag"))
     require(second.far != group.member and writer.term(first.far) not in group.query.terms())
     require(writer.term(second.far) not in group.query.terms())
     middle = writer.link(second.flipped()).modified(writer.lexicon.class_word(first.far)[1], False)
@@ -217,7 +219,7 @@ def either(writer: Writer) -> Draft:
     fact = writer.sampler.onward(group.member, to_value)
     other = writer.sampler.along(fact.step).far
     require(other != fact.far and writer.term(fact.far) not in group.query.terms())
-    require(writer.lexicon.sorts(other) == writer.lexicon.sorts(fact.far))
+    require(writer.lexicon.are_alike(other, fact.far))
     pair = writer.say("(either|||) A or B", A=writer.name(fact.far), B=writer.name(other))
     link, terms = writer.link(fact.flipped(), pair), (writer.term(fact.far), writer.term(other))
     if is_test:

@@ -68,7 +68,11 @@ class Group:
     def request(self, phrase: str) -> str:
         """Asks for the things that a plural noun phrase describes."""
         wh = "who" if self.writer.lexicon.is_person(self.member) else "what"
-        frames = (f"{REQUEST} (all|the|all the|some|) P", f"{wh} are (the|the|some|all the) P", "P")
+        frames = (
+            f"{REQUEST} (all|the|all the|some{'|' * bool(self.links)}) P",
+            f"{wh} are (the|the|some|all the) P",
+            "P",
+        )
         return self.writer.say(self.writer.dice.favour(frames), P=phrase)
 
     def how_many(self) -> str:

@@ -8,6 +8,7 @@ from askgraph.query.dialects import DBO, WDT
 from askgraph.query.model import Follow, IsA, Query, Step
 from askgraph.training.generation.grammar import counted
 from askgraph.training.generation.groups import Group, whole_class
+from askgraph.training.generation.lexicon import INTRODUCED
 from askgraph.training.generation.sampler import Edge, to_entity, with_phrases
 from askgraph.training.generation.text import is_name, require, without_article
 from askgraph.training.generation.writer import Draft, Writer
@@ -34,9 +35,8 @@ def keywords(writer: Writer) -> Draft:
     edge = writer.sampler.edge()
     query, link = (writer.hop(edge), writer.link(edge, by_label=writer.dice.oddly(_BY_LABEL)))
     noun = counted(link.one("nouns"), writer.sounds_plural(query) and link.to_people)
-    text = writer.say(
-        "(X N|X N|X N|N X|N of X|N of X|X's N|X, N)", X=without_article(link.x), N=noun
-    )
+    frame = "(N X|X, N)" if writer.dice.oddly(0.25) else "(X N|X N|X N|N of X|N of X|X's N)"
+    text = writer.say(frame, X=without_article(link.x), N=noun)
     return Draft(text, query)
 
 
@@ -75,6 +75,7 @@ def embellished(writer: Writer, edge: Edge) -> str:
     if lexicon.is_person(node) and writer.sampler.can_take(node, roles):
         noun = lexicon.common_noun(writer.sampler.onward(node, roles).far)
     require(noun != "person" and not (dice.is_plain and noun in name.lower()))
+    require(not dice.is_plain or lexicon.sorts(node) & INTRODUCED or not lexicon.classes(node))
     if dice.oddly(0.2):
         term = writer.term(node)
         about = writer.graph.view().captions([term])[term].description
@@ -122,6 +123,7 @@ def in_country(writer: Writer) -> Draft:
     require(not edge.step.inverse and link.phrase("wh") == "where")
     require("country" not in writer.lexicon.sorts(edge.far))
     country = sampler.onward(edge.far, _is_country)
+    require(not writer.dice.is_plain or "city" in writer.lexicon.sorts(edge.far))
     query = writer.hop(edge).then(Follow(country.step))
     if writer.dice.chance(0.6):
         return Draft(link.which(writer.say("(which|what) country")), query)
@@ -183,6 +185,11 @@ def _described(
     link = writer.link(edge, x, plural)
     many = plural or (len(writer.sampler.results(query, most=60)) > 1 and writer.dice.chance(0.7))
     is_nameless = not (link.has("nouns") or link.has("types") or link.to_people)
+    if writer.dice.is_plain:
+        # Relative clauses do not nest well, and "the person the film was made by" is no better.
+        require(link.has("nouns") or (x is None and edge.step.inverse))
+        if link.has("nouns"):
+            return link.owned(counted(link.one("nouns"), many)), query, many
     if writer.lexicon.classes(edge.far) and (is_nameless or writer.dice.chance(0.15)):
         cls, noun = writer.lexicon.class_word(edge.far)
         return ("the " + link.modified(counted(noun, many), many), query.then(IsA(cls)), many)
@@ -200,6 +207,8 @@ def _chain(writer: Writer, length: int, counts: bool = False) -> Draft:
         seen.add(edge.far)
         edge = writer.sampler.onward(edge.far)
         require(edge.far not in seen and not (edge.step.inverse and "role" in writer.phrases(edge)))
+        # "Who works in X's field of work?" is better asked as a shared fact.
+        require(not writer.dice.is_plain or edge.step.flipped() not in query.steps())
         query = query.then(Follow(edge.step))
     has_class_word = writer.dice.chance(0.6 if edge.step.inverse else 0.1)
     if counts or (has_class_word and writer.lexicon.classes(edge.far)):

@@ -29,6 +29,8 @@ _FIELD = re.compile(r"(\w{3}ing|[^s]s|y|ism|tion|ure|nce|ment|law|music|business
 _PLAIN_NAME = re.compile(r"[A-Za-z][A-Za-z .'&:-]+")
 _LONGEST_NAME = 60
 _TITLED = frozenset(("film", "book", "novel", "song", "album", "series", "game", "painting"))
+INTRODUCED = _TITLED | {"person", "band"}
+"""The sorts that people do name with their class: "the film Jaws", but not "the sea Baltic"."""
 # Further up a class tree than this, Wikidata's countries turn into organisations and worse.
 _CLASS_DEPTH = 3
 
@@ -177,6 +179,9 @@ class Lexicon:
         if "country" in sorts:
             sorts -= {"organization", "company", "city"}
         return frozenset(sorts | {self._label(gender).lower() for gender in genders})
+
+    def are_alike(self, one: int, other: int) -> bool:
+        return self.sorts(one) ^ self.sorts(other) <= {"male", "female"}
 
     def is_person(self, node: int) -> bool:
         return "person" in self.sorts(node)

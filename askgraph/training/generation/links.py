@@ -57,6 +57,7 @@ class Link:
             template
             for template in self._all(role)
             if (self.demonym or not re.search(r"\bD\b", template))
+            and not (self.dice.is_plain and template[0] == "X" and self.x.count(" ") > 1)
             and (is_name(self.x) or not re.search("X's|X _", template) or self.x.islower())
         ]
 
@@ -72,6 +73,7 @@ class Link:
         if self.has("far verbs") and (self.dice.chance(0.9) or "noun" not in self.phrases):
             verb = self.one("far verbs")
         elif self.inverse:
+            require(not self.dice.is_plain or self.dice.chance(0.05))
             owner = "their" if many else "" if self.to_people else "its"
             verb, after = "has", f" as {owner} {self.phrase('noun')}"
         else:
@@ -103,7 +105,7 @@ class Link:
         if dice.chance(0.65) and (short := self.tagged(head)):
             return short
         if self.inverse and "noun" in self.phrases and dice.chance(0.15):
-            frame = "H (whose N is|whose N is|whose N was|with the N|with N) X"
+            frame = "H (with the|with) N X" if dice.oddly(0.4) else "H whose N (is|is|was) X"
             return dice.say(frame, H=head, N=self.phrase("noun"), X=self.x)
         if self.has("near verbs") and (dice.chance(0.5) or not self.has("far verbs")):
             verb = agreeing(self.one("near verbs"), self.x_is_plural)
@@ -118,8 +120,9 @@ class Link:
         """ "the capital of X", "X's capital" or "the Peruvian capital"."""
         if self.demonym and "adjective" in self.phrases and self.dice.chance(0.15):
             return f"the {self.demonym} {noun}"
-        can_own = is_name(self.x) or (is_name(self.x.partition("'s ")[0]) and not self.x_is_plural)
-        if can_own and self.dice.chance(0.55 if self.from_person else 0.2):
+        is_chain = is_name(self.x.partition("'s ")[0]) and not self.x_is_plural
+        can_own = is_name(self.x) or (is_chain and not self.dice.is_plain)
+        if can_own and (self.dice.chance(0.55) if self.from_person else self.dice.oddly(0.2)):
             return f"{self.x}'s {noun}"
         return f"the {noun} {'for' if self.dice.oddly(0.03) else 'of'} {self.x}"
 
@@ -169,6 +172,8 @@ class Link:
 
     def _by_noun(self, many: bool) -> str:
         noun = counted(self.one("nouns"), many)
+        # "The languages used of X", "the part of X".
+        require(not (self.dice.is_plain and re.search(r"ed$|^parts?$|[A-Z].* [A-Z]", noun)))
         if "current" in self.phrases and not self.inverse and self.dice.chance(0.2):
             now = "(the current N of X|the N of X (now|today|right now|at present))"
             answers = self.dice.say(now, N=noun, X=self.x)
@@ -213,6 +218,8 @@ class Link:
             "vague": 0.05 * has_verbs * (not self.dice.is_plain),
             "type": 2.5 * (has_verbs and self.has("types")),
         }
+        if self.dice.is_plain and not self.to_people and (is_adverbial or self.has("types")):
+            weights["pronoun"] = 0  # "What is Bengali spoken in?"
         if not any(weights.values()):
             raise DeadEnd
         match self.dice.choices(list(weights), list(weights.values()))[0]:

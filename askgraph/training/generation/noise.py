@@ -6,7 +6,7 @@ from string import ascii_lowercase
 from askgraph.training.generation.text import CLOSE, OPEN, Dice
 
 _QUESTION_WORD = re.compile(
-    r"(\w+ )?(wh(o|om|at|ich|en|ere|ose|y)|how)\b|(is|are|was|were|do|does|did|has|have|can)\b"
+    r"(\w{1,5} )?(wh(o|om|at|ich|en|ere|ose|y)|how)\b|(is|are|was|were|do|does|did|has|have|can)\b"
 )
 # The last test skips an "a" that is inside a name.
 _ARTICLE_BEFORE_VOWEL = re.compile(
@@ -53,7 +53,9 @@ def _ungrammatical(text: str) -> str:
 def tidy(text: str) -> str:
     """The question as a careful person would type it."""
     text = _tidied(text)
-    return text[0].upper() + text[1:] + "?" * bool(_QUESTION_WORD.match(text))
+    text = re.sub("^at (?=(which|what) (country|city|town|state|place))", "in ", text)
+    is_question = _QUESTION_WORD.match(text) and not re.match(r"\w+s wh", text)
+    return text[0].upper() + text[1:] + "?" * bool(is_question)
 
 
 def typed(text: str, dice: Dice) -> str:

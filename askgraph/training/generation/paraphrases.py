@@ -36,7 +36,7 @@ _FRAMES = (
     (rf"(?:which|what) ([a-z]{{3,}}s) ({_VERB} .+)", r"(list|name|show me|give me) the \1 that \2"),
     (rf"how many ([a-z]+s) ({_VERB} (?!there).+)", r"(count the|give me the number of) \1 that \2"),
     (
-        r"(?:list|name|give me|show me) (?:all the|all|the) (.+)",
+        r"(?:list|name|give me|show me) (?:all the|all|the) ([a-z]+s .+)",
         r"(list|name|show me) (all|the) \1",
     ),
     (r"which ([a-z]{3,}s .+)", r"what \1"),

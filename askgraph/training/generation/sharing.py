@@ -12,7 +12,7 @@ _BY_NOUN = (
     "(have|share) the same N as X",
     "share (a|their|the) N with X",
     "have a N in common with X",
-    "share the same N with X",
+    "share the same N (as|with) X",
 )
 _JOINTLY = ("V (T|) (together with|with|alongside) X", "co-V (T|) with X")
 

@@ -10,6 +10,7 @@ Item = TypeVar("Item")
 OPEN, CLOSE = "\x02", "\x03"
 MARKED = re.compile(f"{OPEN}([^{CLOSE}]*){CLOSE}")
 _ALTERNATIVES = re.compile(r"\(([^()]*)\)")
+_PREPOSITIONS = re.compile(r"(?:(?:in|at|on|as|with|of|for|to)\|?)+")
 _SLOT = re.compile(r"\b[A-Z_]\b")
 _JUST_A_NAME = re.compile(rf"(the )?{MARKED.pattern}")
 
@@ -75,6 +76,13 @@ class Dice(Random):
         require(items)
         return items[int(len(items) * self.random() ** (5 if self.is_plain else 1.5))]
 
+    def _alternative(self, group: re.Match[str]) -> str:
+        # Of "in" and "at", the first is the one that suits most names.
+        parts = group[1].split("|")
+        return (
+            parts[0] if self.is_plain and _PREPOSITIONS.fullmatch(group[1]) else self.choice(parts)
+        )
+
     def say(self, template: str, **slots: str) -> str:
         """Choose among each "(a|b)", and fill the one-letter slots.
 
@@ -82,5 +90,5 @@ class Dice(Random):
         'who wrote Emma'
         """
         while "(" in template:
-            template = _ALTERNATIVES.sub(lambda group: self.choice(group[1].split("|")), template)
+            template = _ALTERNATIVES.sub(self._alternative, template)
         return " ".join(_SLOT.sub(lambda slot: slots.get(slot[0], slot[0]), template).split())
