@@ -18,7 +18,8 @@ from askgraph.parsers.vocabulary import Floats, Vocabulary
 from askgraph.query.model import Step
 
 LONGEST = 20
-_WIDTH, _MARGIN = 6, 6.0
+_WIDTH, _MARGIN, _LAG = 6, 5.0, 7.0
+"""A hypothesis is dropped so far behind the best finished one, or behind the best of its round."""
 _FETCHES = 2
 MEANING_FIRST = 0.3
 """How much of the probability of forbidden tokens counts against a hypothesis.
@@ -145,7 +146,7 @@ class Decoding:
                 options += [(float(scores[at]), place, int(numbers[at]), allowed) for at in best]
         grown: list[Hypothesis] = []
         for score, place, number, allowed in sorted(options, key=lambda option: -option[0]):
-            if len(grown) == _WIDTH or score < least:
+            if len(grown) == _WIDTH or score < least or (grown and score < grown[0].score - _LAG):
                 break
             old, token = beam[place], self.tokens.token(number)
             guide = old.guide and old.guide.then(token)

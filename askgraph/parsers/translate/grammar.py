@@ -119,6 +119,12 @@ def _opening_with(symbols: tuple[str | Slot, ...]) -> tuple[Clause, ...]:
     return tuple(clause for clause in CLAUSES if clause.symbols[: len(symbols)] == symbols)
 
 
+@cache
+def symbols_after(symbols: tuple[str | Slot, ...]) -> tuple[str | Slot, ...]:
+    """What may come next in a clause that opens with these."""
+    return tuple(dict.fromkeys(clause.symbols[len(symbols)] for clause in _opening_with(symbols)))
+
+
 class Prefix(NamedTuple):
     """The tokens so far, parsed."""
 
@@ -128,21 +134,16 @@ class Prefix(NamedTuple):
     """The clause that is being written."""
     is_ended: bool = False
 
-    @property
-    def clauses(self) -> tuple[Clause, ...]:
-        """Those that `pending` may still become."""
-        return _opening_with(tuple(map(symbol_of, self.pending)))
-
     def expected(self) -> list[str | Slot]:
         """What the grammar allows next."""
         if self.head is None or self.query is None:
             return [Slot.ENTITY] if self.head else list(HEADS)
         if self.is_ended or self.query.columns:
             return [END] * (not self.is_ended)
-        symbols = [clause.symbols[len(self.pending)] for clause in self.clauses]
+        symbols = list(symbols_after(tuple(map(symbol_of, self.pending))))
         if self.head != "list" and not self.pending:
-            symbols = [symbol for symbol in symbols if symbol != "column"]
-        return [*dict.fromkeys(symbols), *[END] * bool(self.query.operations and not self.pending)]
+            symbols.remove("column")
+        return symbols + [END] * bool(self.query.operations and not self.pending)
 
     def then(self, token: Token) -> "Prefix":
         """The token must be one that is `expected`."""
@@ -154,7 +155,7 @@ class Prefix(NamedTuple):
         if token == END:
             return self._replace(is_ended=True)
         longer = self._replace(pending=(*self.pending, token))
-        clause = longer.clauses[0]
+        clause = _opening_with(tuple(map(symbol_of, longer.pending)))[0]
         if len(clause.symbols) > len(longer.pending):
             return longer
         part = clause.build(*(t for t in longer.pending if not isinstance(t, str)))

@@ -1,5 +1,6 @@
 """What the graph allows the decoder to write next, so that a query leads somewhere."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -17,6 +18,8 @@ from askgraph.parsers.translate.grammar import (
     ORDERS,
     Prefix,
     Token,
+    symbol_of,
+    symbols_after,
 )
 from askgraph.parsers.translate.pointers import Pointer, Slot
 from askgraph.parsers.translate.relations import StepTable
@@ -52,8 +55,17 @@ class Things:
         return {id(anchor): steps ^ 1 for anchor, steps in self.ground.steps_reaching(self.ids)}
 
     @cached_property
-    def types(self) -> Ids:
-        return self.ground.edges.follow(self.ids, self.ground.walker.instance_of)
+    def classes(self) -> set[int]:
+        """The ids of the anchors that are a class of some of the things."""
+        ground = self.ground
+        types = ground.edges.follow(self.ids, ground.walker.instance_of)
+        classes = filter(ground.is_class, ground.anchors) if len(types) else ()
+        return {id(anchor) for anchor in classes if ground.includes_any(anchor, types)}
+
+    @cached_property
+    def linked(self) -> set[int]:
+        """The things that the question names."""
+        return set(self.ground.nodes[contained(self.ground.nodes, self.ids)].tolist())
 
 
 @dataclass(frozen=True)
@@ -62,7 +74,7 @@ class Guide:
 
     ground: Ground
     table: StepTable
-    pointers: list[Pointer]
+    pointers: Mapping[Slot, list[Pointer]]
     prefix: Prefix
     things: Things
     used: tuple[Pointer, ...] = ()
@@ -71,7 +83,8 @@ class Guide:
 
     @classmethod
     def start(cls, ground: Ground, table: StepTable, pointers: list[Pointer]) -> "Guide":
-        return cls(ground, table, pointers, Prefix(), Things(ground, NO_IDS))
+        by_slot = {slot: [pointer for pointer in pointers if pointer.slot == slot] for slot in Slot}
+        return cls(ground, table, by_slot, Prefix(), Things(ground, NO_IDS))
 
     def then(self, token: Token) -> "Guide | None":
         """None if the token finishes a clause that leaves nothing, or that repeats another."""
@@ -108,7 +121,11 @@ class Guide:
     def allowed(self) -> Allowed:
         prefix, expected = self.prefix, self.prefix.expected()
         if prefix.query is None:
-            starts = [p for p in self._entities if not p.anchor.is_implied] if prefix.head else []
+            starts = (
+                [p for p in self.pointers[Slot.ENTITY] if not p.anchor.is_implied]
+                if prefix.head
+                else []
+            )
             return Allowed([s for s in expected if isinstance(s, str)], starts, NO_IDS)
         if self._must_end():
             return Allowed([END] * (END in expected and self._may_end()), [], NO_IDS)
@@ -161,7 +178,7 @@ class Guide:
         if keyword in BY_NUMBER or keyword in BY_YEAR:
             has_bound = self._pointers((), Slot.NUMBER) or self.ground.cues.comparisons
             return bool(has_bound and len(self._steps(pending)))
-        slot = self.prefix._replace(pending=pending).expected()[0]
+        slot = symbols_after(tuple(map(symbol_of, pending)))[0]
         if slot == Slot.RELATION:
             return bool(len(self._steps(pending)))
         return not isinstance(slot, Slot) or bool(self._pointers(pending, slot))
@@ -175,21 +192,16 @@ class Guide:
         return self.used[0].anchor
 
     @cached_property
-    def _entities(self) -> list[Pointer]:
-        return [pointer for pointer in self.pointers if pointer.slot == Slot.ENTITY]
-
-    @cached_property
     def _free(self) -> list[Pointer]:
         taken = 0
         for pointer in self.used:
             taken |= pointer.mask
-        return [pointer for pointer in self._entities if not pointer.mask & taken]
+        return [pointer for pointer in self.pointers[Slot.ENTITY] if not pointer.mask & taken]
 
     def _pointers(self, pending: tuple[Token, ...], slot: Slot) -> list[Pointer]:
         if slot != Slot.ENTITY:
             # A decade is both ends of a range, so a number may serve twice.
-            unused = (p for p in self.pointers if slot == Slot.NUMBER or p not in self.used)
-            return [pointer for pointer in unused if pointer.slot == slot]
+            return [p for p in self.pointers[slot] if slot == Slot.NUMBER or p not in self.used]
         ground, things, lead, last = self.ground, self.things, pending[0], pending[-1]
         is_test = self.prefix.head == "ask"
         if self._is_bare and not is_test and lead not in (*BY_NUMBER, *BY_YEAR):
@@ -197,16 +209,16 @@ class Guide:
         # "Wrote and directed X" and "the co-stars of X" both use the topic again.
         with_topic = self._free if self._is_bare else [self.used[0], *self._free]
         if lead in ("isa", "isnt") or last == "tally-of":
-            classes = [pointer for pointer in self._free if ground.is_class(pointer.anchor)]
             if is_test or last == "tally-of":
-                return classes
-            return [p for p in classes if ground.includes_any(p.anchor, things.types)]
+                return [pointer for pointer in self._free if ground.is_class(pointer.anchor)]
+            return [pointer for pointer in self._free if id(pointer.value) in things.classes]
         if lead in ("among", "except"):
             if is_test and lead == "among":
                 return self._free
-            return [p for p in with_topic if contained(p.anchor.nodes, things.ids).any()]
+            named = with_topic if things.linked else ()
+            return [p for p in named if things.linked.intersection(p.anchor.nodes.tolist())]
         if lead in ("has", "lacks"):
-            return self._free if is_test else [p for p in with_topic if id(p.anchor) in things.ties]
+            return self._free if is_test else [p for p in with_topic if id(p.value) in things.ties]
         assert isinstance(last, Step)
         if lead == "via":
             ties = self._beyond(last).ties

@@ -57,7 +57,7 @@ class Link:
             template
             for template in self._all(role)
             if (self.demonym or not re.search(r"\bD\b", template))
-            and not (self.dice.is_plain and template[0] == "X" and self.x.count(" ") > 1)
+            and not (self.dice.is_plain and template[0] == "X" and " " in self.x)
             and (is_name(self.x) or not re.search("X's|X _", template) or self.x.islower())
         ]
 

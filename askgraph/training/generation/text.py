@@ -74,7 +74,7 @@ class Dice(Random):
     def favour(self, items: Sequence[Item]) -> Item:
         """Like `pick`, but earlier items are likelier: lists start with the usual wording."""
         require(items)
-        return items[int(len(items) * self.random() ** (5 if self.is_plain else 1.5))]
+        return items[int(len(items) * self.random() ** (9 if self.is_plain else 1.5))]
 
     def _alternative(self, group: re.Match[str]) -> str:
         # Of "in" and "at", the first is the one that suits most names.
