@@ -6,8 +6,10 @@ benchmark that shares its cores with the server cannot afford.
 
 import asyncio
 import json
+import os
 import shutil
 import subprocess
+import sys
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from itertools import count
@@ -25,7 +27,8 @@ _FLAGS = (
     *("--disable-background-networking", "--disable-component-update", "--no-first-run"),
     *("--disable-background-timer-throttling", "--disable-renderer-backgrounding"),
     *("--no-proxy-server", "--remote-debugging-port=0"),
-    "--js-flags=--no-turbofan",  # In a few minutes the top compiler costs more than it saves.
+    # In a few minutes, the top compiler and thrift with memory cost more than they save.
+    "--js-flags=--no-turbofan --no-memory-reducer --no-flush-bytecode --min-semi-space-size=16",
 )
 
 
@@ -79,6 +82,11 @@ class Tab:
         await self.call("Page.addScriptToEvaluateOnNewDocument", source=script)
         await self.call("Page.navigate", url=address)
 
+    async def minimise(self) -> None:
+        window = (await self.call("Browser.getWindowForTarget"))["windowId"]
+        bounds = {"windowState": "minimized"}
+        await self.call("Browser.setWindowBounds", windowId=window, bounds=bounds)
+
     async def run(self, function: str, *arguments: object) -> Any:
         """Calls one of the page's functions, and waits for what it promises."""
         expression = f"{function}(...{json.dumps(arguments)})"
@@ -103,9 +111,8 @@ async def chromium(flags: Sequence[str]) -> AsyncIterator[Browser]:
     if program is None:
         raise click.ClickException("The benchmark needs chromium on the PATH.")
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        # The browsers stand for other people's devices, which take no time from the server.
-        command = ["nice", program, *_FLAGS, *flags, f"--user-data-dir={folder}", "about:blank"]
-        with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+        command = [program, *_FLAGS, *flags, f"--user-data-dir={folder}", "about:blank"]
+        with subprocess.Popen(command, stderr=subprocess.DEVNULL, preexec_fn=_yield) as process:
             try:
                 address = await _devtools_address(Path(folder, "DevToolsActivePort"), process)
                 async with connect(address, proxy=None, ping_interval=None) as connection:
@@ -116,6 +123,13 @@ async def chromium(flags: Sequence[str]) -> AsyncIterator[Browser]:
                         await connection.send(json.dumps({"id": -1, "method": "Browser.close"}))
             finally:
                 process.terminate()
+
+
+def _yield() -> None:
+    """The browsers stand for other people's devices, which take no time from the server."""
+    os.nice(19)
+    if sys.platform == "linux":  # Chromium undoes its niceness where it may, but not this.
+        os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
 
 
 async def _devtools_address(file: Path, process: subprocess.Popen[bytes]) -> str:

@@ -33,7 +33,7 @@
 
   const timeAnswer = async () => {
     await until(() => (answerKey() ?? before) != before || (failure() ?? oldFailure) != oldFailure)
-    await new Promise(requestAnimationFrame)
+    if (!document.hidden) await new Promise(requestAnimationFrame)
     const answered = performance.now()
     await until(isIdle)
     return [answered - enteredAt, performance.now() - enteredAt, failure() ?? '']
@@ -60,12 +60,9 @@
     }
   }
 
-  // The page still gets everything and lays it out, but paints nothing and draws no chart.
+  // The page still gets everything, but does not draw its charts.
   window.spareDrawing = async libraries => {
     takeMessagesTogether()
-    const sheet = new CSSStyleSheet()
-    sheet.replaceSync('html {opacity: 0} * {animation: none !important; transition: none !important}')
-    document.adoptedStyleSheets.push(sheet)
     await until(() => document.head)
     const nothing = 'data:text/javascript,export default () => null'
     const imports = Object.fromEntries(libraries.map(path => [path, nothing]))

@@ -34,6 +34,8 @@ class Visitor:
     async def open(self, address: str, draws: bool = True, joins: bool = False) -> None:
         """Returns when the page has its question box."""
         await self.tab.open(address, _PROBE + f"spareDrawing({_CHART_LIBRARIES})" * (not draws))
+        if not draws:
+            await self.tab.minimise()
         if joins:
             await self.tab.run("select", _NAME_BOX)
             await self.tab.enter(self.name)
