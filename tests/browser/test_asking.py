@@ -160,7 +160,7 @@ def test_from_the_sample_to_wikidata_in_one_click(user, wikidata):
     expect(trail(user)).to_contain_text("Norway")
     assert len(wikidata.requests) == sent
     user.click("Suggest next questions")
-    expect(user.page.locator(".st-key-questions-next")).to_contain_text("Quillmarsh")
+    expect(user.page.locator(".st-key-questions-next")).to_contain_text("capital of Norway")
     user.ask("What is the elevation of Vexley Tor?")
     expect(user.answer).to_contain_text("412 m")
 
