@@ -30,7 +30,7 @@ def _when_started() -> None:
     if listens_widely():
         announce()
     else:
-        print(f"askgraph is at {own_address()}. Ctrl+C stops it.", flush=True)
+        print(f"\naskgraph is running. Ctrl+C stops it.\n  URL: {own_address()}\n", flush=True)
     from demo.opening import warm_up  # Slow to import.
 
     with suppress(AskgraphError):  # The first page will say what is wrong.

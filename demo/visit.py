@@ -10,6 +10,7 @@ from uuid import uuid4
 
 import streamlit as st
 
+from askgraph import settings
 from askgraph.feedback.log import QuestionLog
 from askgraph.feedback.records import Correction
 from askgraph.feedback.teaching import Teacher
@@ -43,7 +44,7 @@ class Case:
 
 @dataclass
 class Visit:
-    _graph: str = ""
+    _graph: str = field(default_factory=lambda: settings.default_graph().lower())
     author: str = ""
     waiting: str | None = None
     """A question for the Ask page to ask, once its graph is ready."""

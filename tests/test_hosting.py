@@ -1,5 +1,7 @@
 """Who is taken for the host, and how the passcode is guarded."""
 
+import sys
+
 import pytest
 from streamlit import config
 from streamlit.testing.v1 import AppTest
@@ -15,6 +17,7 @@ from demo.room.passcode import check_passcode, passcode
 @pytest.mark.parametrize("address", [None, "0.0.0.0", "192.0.2.7"])
 def test_a_page_run_alone_on_a_wide_address_lets_no_one_in(monkeypatch, page, address):
     real = config.get_option
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])  # A run replaces it.
     monkeypatch.setattr("streamlit.get_option", lambda k: address if "address" in k else real(k))
     monkeypatch.setattr(mode, "_is_served", lambda: True)
     monkeypatch.setattr(mode, "is_direct", lambda headers: True)

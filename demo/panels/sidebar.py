@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from askgraph import settings
 from askgraph.feedback.roster import LONGEST_NAME, Visitor
 from askgraph.graphs.catalog import SAMPLE, Listing, list_graphs
 from demo.markup import label, muted, notice, show, tag
@@ -54,7 +53,7 @@ def _wanted_graph() -> str:
     linked = st.query_params.get("graph", "").lower()
     if linked and linked != st.session_state.get("graph-in-address"):
         return linked
-    return current_visit().graph or settings.default_graph().lower()
+    return current_visit().graph
 
 
 def _put_in_address(key: str, value: str) -> None:
