@@ -1,10 +1,10 @@
 """What is drawn for the answer on the screen. Each part is made once, when it is first shown."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import streamlit as st
 
+from askgraph.caching import unlocked_property
 from askgraph.pipeline import Pipeline
 from askgraph.result import Result
 from askgraph.showing.series import column_titles, context_of
@@ -24,16 +24,16 @@ class Exhibit:
     next_questions: list[str] | None = None
     by_parser: dict[str, Result] = field(default_factory=dict)
 
-    @cached_property
+    @unlocked_property
     def titles(self) -> tuple[str, ...]:
         titles = column_titles(self.pipeline.graph, self.result)
         return ("inferred answer",) if self.result.inferred else titles
 
-    @cached_property
+    @unlocked_property
     def markup(self) -> Html:
         return answer_markup(self.result, is_live(self.pipeline), self.titles)
 
-    @cached_property
+    @unlocked_property
     def charts(self) -> list[Chart]:
         """What the question is about comes first, then the map, then the background."""
         context = context_of(self.pipeline.graph, self.result)
@@ -41,7 +41,7 @@ class Exhibit:
         background = [chart_of(series) for series in context.series if not series.is_asked]
         return list(filter(None, [*asked, map_of(context), *background]))
 
-    @cached_property
+    @unlocked_property
     def trail(self) -> Trail | None:
         return trail_of(self.pipeline.graph, self.result)
 

@@ -7,7 +7,6 @@ import re
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple, cast, get_args
 
 from askgraph.errors import AskgraphError
@@ -18,11 +17,11 @@ from askgraph.feedback.memory import Memory
 from askgraph.feedback.records import Correction, Mark, Verdict, now
 from askgraph.feedback.store import FeedbackStore
 from askgraph.feedback.teaching import Teacher
+from askgraph.files import write_whole
 from askgraph.progress import progress
-from askgraph.query.lexing import lex_query
+from askgraph.qald import qald_record
 from askgraph.tables import guarded
 
-_IRI = re.compile(r"(https?://|urn:)\S+")
 _LONGEST_CELL = 32_000
 """Spreadsheets cut a longer cell without a word."""
 
@@ -119,10 +118,7 @@ def export_corrections(store: FeedbackStore, graph: str, path: Path) -> int:
         raise AskgraphError(f"{store.path} has no corrections of the graph {graph} to export.")
     if path.exists() and path.samefile(store.path):
         raise AskgraphError(f"{path} is the database itself. Name another file.")
-    with TemporaryDirectory(dir=path.parent) as folder:
-        draft = Path(folder, path.name)
-        draft.write_text(text, encoding="utf-8", newline="")
-        draft.replace(path)
+    write_whole(path, text)
     return len(corrections)
 
 
@@ -170,17 +166,6 @@ def _cell(correction: Correction) -> str:
 
 
 def _qald(correction: Correction) -> dict[str, Any]:
-    record: dict[str, Any] = {
-        "id": str(correction.id),
-        "question": [{"language": "en", "string": correction.question}],
-        "query": {"sparql": sparql} if (sparql := _gold(correction)) else {},
-    }
-    if correction.answers and sparql and lex_query(sparql).body[0].keyword == "ASK":
-        record["answers"] = [{"head": {}, "boolean": correction.answers[0] == "true"}]
-    elif correction.answers is not None:
-        bindings = [
-            {"answer": {"type": "uri" if _IRI.fullmatch(answer) else "literal", "value": answer}}
-            for answer in correction.answers
-        ]
-        record["answers"] = [{"head": {"vars": ["answer"]}, "results": {"bindings": bindings}}]
+    number, sparql = str(correction.id), _gold(correction)
+    record = qald_record(number, correction.question, sparql, correction.answers)
     return record | _details(correction)

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from askgraph.caching import unlocked_property
 from askgraph.graphs.edges import NO_IDS, Ids, Kind, contained
 from askgraph.parsers.search.candidate import Anchor
 from askgraph.parsers.search.ground import Ground
@@ -49,12 +49,12 @@ class Things:
             self._steps[kinds] = self.ground.steps_from(self.ids, kinds)
         return self._steps[kinds]
 
-    @cached_property
+    @unlocked_property
     def ties(self) -> dict[int, Ids]:
         """The steps from the things to each anchor, by the anchor's id."""
         return {id(anchor): steps ^ 1 for anchor, steps in self.ground.steps_reaching(self.ids)}
 
-    @cached_property
+    @unlocked_property
     def classes(self) -> set[int]:
         """The ids of the anchors that are a class of some of the things."""
         ground = self.ground
@@ -62,7 +62,7 @@ class Things:
         classes = filter(ground.is_class, ground.anchors) if len(types) else ()
         return {id(anchor) for anchor in classes if ground.includes_any(anchor, types)}
 
-    @cached_property
+    @unlocked_property
     def linked(self) -> set[int]:
         """The things that the question names."""
         return set(self.ground.nodes[contained(self.ground.nodes, self.ids)].tolist())
@@ -117,7 +117,7 @@ class Guide:
         """Descriptions are not in the edge index, so the entity stands in for its own."""
         return operation == Follow(self.table.step(self.table.description))
 
-    @cached_property
+    @unlocked_property
     def allowed(self) -> Allowed:
         prefix, expected = self.prefix, self.prefix.expected()
         if prefix.query is None:
@@ -191,7 +191,7 @@ class Guide:
     def _topic(self) -> Anchor:
         return self.used[0].anchor
 
-    @cached_property
+    @unlocked_property
     def _free(self) -> list[Pointer]:
         taken = 0
         for pointer in self.used:
