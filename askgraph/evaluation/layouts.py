@@ -92,7 +92,9 @@ def _topics(record: Record, sparql: str | None) -> Iterator[Topic]:
         for name in names_of(record["q_entity"]):
             yield _freebase_topic(name, name) if is_nameless(name) else Topic(name)
     elif record.get("topic_entity"):
-        yield from (_freebase_topic(name, mid) for mid, name in record["topic_entity"].items())
+        yield from (
+            _freebase_topic(name, mid) for mid, name in sorted(record["topic_entity"].items())
+        )
     elif "Parses" in record:
         for parse in record["Parses"]:
             if parse.get("TopicEntityMid"):

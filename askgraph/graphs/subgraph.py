@@ -11,6 +11,7 @@ import numpy as np
 
 from askgraph.graphs.edges import Ids
 from askgraph.graphs.pruning import random_share
+from askgraph.graphs.spelling import name_key
 
 _MACHINE_ID = re.compile(r"[mg]\.[0-9a-z_]+")
 # Joining a node's edges in pairs is quadratic, and a real mediator has only a few.
@@ -44,7 +45,12 @@ class Subgraph:
 
     def without_share(self, topics: Collection[str], share: float, seed: str) -> "Subgraph":
         """Without that share of the topics' edges, and without what only those edges named."""
-        nodes = [node for node, name in enumerate(self.names) if name in topics]
+        respelled = set(map(name_key, set(topics).difference(self.names)))
+        nodes = [
+            node
+            for node, name in enumerate(self.names)
+            if name in topics or (respelled and name_key(name) in respelled)
+        ]
         rows = np.flatnonzero(np.isin(self.triples[:, ::2], nodes).any(axis=1)).tolist()
         if not (removed := random_share(rows, share, seed)):
             return self

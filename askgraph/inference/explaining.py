@@ -8,7 +8,7 @@ import numpy as np
 
 from askgraph.graphs.base import Table, View
 from askgraph.inference.intent import Intent
-from askgraph.inference.reasoner import UNEXPECTED, Guess
+from askgraph.inference.reasoner import Guess
 from askgraph.inference.walks import Path, route
 from askgraph.parsers.readings import reading_of
 from askgraph.result import Fact, Inferred, Result
@@ -17,6 +17,7 @@ from askgraph.values import present
 NAME = "inference"
 _MOST_GUESSES = 5
 _NEARLY_AS_LIKELY = 0.5
+_UNEXPECTED = 0.3
 _NEVER_SURE = 0.69
 
 
@@ -52,7 +53,7 @@ def as_inferred(result: Result, guess: Guess, view: View) -> Result:
         tuple(_walk(view, filler, onward, int(ranked.answers[0]), topic)),
     )
     notes = [f"This is inferred. {view.graph.title} does not state it."]
-    if expectation < UNEXPECTED:
+    if expectation < _UNEXPECTED:
         notes.append("Few things like this have such a fact at all, so there may be none.")
     return replace(
         result,

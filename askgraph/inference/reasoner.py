@@ -22,11 +22,21 @@ from askgraph.query.model import Step
 Inference = Literal["auto", "off", "always"]
 """When to guess: where training found that it works, never, or whenever there is no answer."""
 
-UNEXPECTED = 0.1
-"""With a lower chance that the topic has the relation at all, its absence is no gap."""
-_WORTH_OFFERING, _WORTH_OFFERING_IF_TAUGHT = 0.3, 0.02
+_IMPLAUSIBLE = 0.02
+"""With a lower chance that the topic has the relation at all, not even a request gets a guess."""
 _QUICK_GAPS = 120
 _REMEMBERED_STEPS = 200
+
+
+class _Bar(NamedTuple):
+    """What an unasked guess must reach."""
+
+    expectation: float
+    """That the topic has the relation at all: the living lack no place of death."""
+    chance: float
+
+
+_LOW_BAR, _HIGH_BAR = _Bar(0.03, 0.02), _Bar(0.6, 0.3)
 
 
 class Guess(NamedTuple):
@@ -73,13 +83,12 @@ class Reasoner:
         # Nothing speaks against a gap in a thing that has the relation, or has no facts at all.
         is_telling = not len(gap.known) and gap.edges.fans(gap.source)
         expectation = rules.expectation(gap) if is_telling else 1.0
-        # Those who asked for this chain in training meant questions that have an answer.
-        is_promising = (
-            ranked.chances[0] >= _WORTH_OFFERING_IF_TAUGHT
-            if is_taught
-            else expectation * ranked.chances[0] >= _WORTH_OFFERING
-        )
-        is_offered = self.knowledge.works and is_promising and expectation >= UNEXPECTED
+        if expectation < _IMPLAUSIBLE:
+            return None
+        # Where training's questions nearly all had an answer, this one is taken to have one too.
+        bar = _LOW_BAR if is_taught and self.knowledge.sees_gaps else _HIGH_BAR
+        is_promising = expectation >= bar.expectation and ranked.chances[0] >= bar.chance
+        is_offered = self.knowledge.works and is_promising
         return Guess(intent, ranked, expectation) if is_asked or is_offered else None
 
     def _rules(self, step: Step, view: View, is_asked: bool) -> Rules | None:

@@ -46,8 +46,12 @@ def test_a_bad_file_is_refused_by_its_own_name(user):
 
 def test_a_guess_is_made_only_on_request(user):
     user.open()
-    user.ask("Where did Gal Gadot die?")
+    user.ask("Where did Charles Dickens die?")
     expect(user.answer).to_have_count(0)
     user.click("Make a guess")
     user.sees("Inferred, not a stated fact")
-    user.sees("Gal Gadot → place of death →")
+    user.sees("Charles Dickens → place of death →")
+
+    user.ask("Where did Gal Gadot die?")
+    user.click("Make a guess")
+    user.sees("Nothing in the graph suggests an answer.")

@@ -59,14 +59,13 @@ def test_the_command_line_marks_it_and_can_turn_it_off(trained):
     ask = ("ask", GAP, "--graph", "taught-studio")
     assert f"{UNCREDITED} → writer →" in run(*ask).stdout
     assert report(*ask)["inferred"]["supposed"]["relation"] == "director"
-    assert report(*ask, "--no-inference")["inferred"] is None
+    assert report(*ask, "--no-inference")["status"] == "no_answer"
 
 
 def test_the_living_get_no_place_of_death(trained):
     for person in LIVING[:5]:
-        result = trained.ask(f"where did [{person}] die")
-        assert result.inferred is None
-    assert "there may be none" in trained.guess(f"where did [{LIVING[0]}] die").message
+        for ask in (trained.ask, trained.guess):
+            assert ask(f"where did [{person}] die").status == "no_answer"
 
 
 def test_a_persons_ruling_is_not_guessed_past(trained, tmp_path):
@@ -82,13 +81,14 @@ def test_inference_wins_back_hits_and_costs_none(trained):
     )
     assert without[0].hit_at_1 == guessing[0].hit_at_1 == 1 and not guessing[0].inferred
     assert guessing[1].hit_at_1 > 0.9 and guessing[1].inferred > 5
-    assert guessing[1].hit_at_1 >= without[1].hit_at_1
+    assert without[1].hit_at_1 < 0.85  # The writer is not passed off as the director.
 
 
 def test_an_untrained_graph_guesses_only_when_asked(sample_pipeline):
-    question = "Where did Gal Gadot die?"
+    question = "Where did Charles Dickens die?"
     assert sample_pipeline.ask(question).status == "no_answer"
     guessed = sample_pipeline.guess(question)
-    assert guessed.status == "unsure" and guessed.inferred.path[0].subject == "Gal Gadot"
+    assert guessed.status == "unsure" and guessed.inferred.path[0].subject == "Charles Dickens"
+    assert sample_pipeline.guess("Where did Gal Gadot die?").status == "no_answer"
     assert sample_pipeline.guess("Where was Gal Gadot born?").inferred is None
     assert sample_pipeline.guess("Where did Zorblax Quintavius die?").status == "no_answer"
