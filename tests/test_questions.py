@@ -110,6 +110,7 @@ def test_no_answer_says_why(sample_pipeline, question, message):
         "What is the fortieth largest planet?",
         "What is the GDP of Peru?",
         "Which scientists were born in Paris?",
+        "When were the presidents of the United States born?",
     ],
 )
 def test_a_constraint_that_cannot_be_met_is_not_dropped_in_silence(sample_pipeline, question):

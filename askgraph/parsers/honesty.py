@@ -1,6 +1,8 @@
 """Says what a reading leaves out, and why a question has no answer."""
 
+import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,13 +10,14 @@ from numpy.typing import NDArray
 from askgraph.graphs.base import View
 from askgraph.graphs.edges import Kind
 from askgraph.linking.mentions import Link, LinkedQuestion, Method
-from askgraph.parsers.cues import bits
+from askgraph.parsers.cues import Asks, bits
 from askgraph.parsers.features import Features
 from askgraph.parsers.grading import GRADES
 from askgraph.parsers.phrases import NOTHING
 from askgraph.parsers.scoring import unknown_name
 from askgraph.parsers.search.candidate import Candidate
-from askgraph.query.model import Has, Top
+from askgraph.query.dialects import WDT
+from askgraph.query.model import Follow, Has, Step, Top
 
 _KNOWN_NAME = 0.8
 _ACCOUNTED_FOR, _NAMED_OUTRIGHT = 0.5, 0.8
@@ -24,52 +27,74 @@ _NOT_A_QUESTION = "That does not look like a question about facts in this graph.
 # How likely "unanswerable" must be before no guess is offered: with a cause to name, or not.
 _WITH_CAUSE, _WITHOUT_TOPIC, _WITHOUT_CAUSE = 0.6, 0.75, 0.93
 _CLEAR_LEAD = 0.7
+# Head of state and head of government.
+_OFFICES = (Step(WDT + "P35"), Step(WDT + "P6"))
 
 
-def unexplained_words(
-    features: Features, alike: Sequence[Candidate], rivals: Sequence[Candidate]
-) -> tuple[str, ...]:
-    """Constraints that no candidate with these answers accounts for: "not", "1990", a name."""
-    evidence = features.evidence
-    tokens = evidence.question.tokens
-    constraining, usable = evidence.cues.constraining, _usable_constraints(alike, rivals)
-    constraining |= sum(1 << i for i, token in enumerate(tokens) if token.in_name > _SURELY_A_NAME)
+class Omissions:
+    """Finds the constraints that a reading does not account for: "not", "1990", a name."""
 
-    # A surname that the span model missed: "Scorsese films".
-    proper = sum(
-        {
-            link.mask
-            for link in features.question.links
-            if link.method == Method.SEARCHED and link.similarity > _KNOWN_NAME
-            if link.start and link.end == link.start + 1 and tokens[link.start].text.istitle()
-            if evidence.by_name[:, link.start].max() < _NAMED_OUTRIGHT
-        }
-    )
+    def __init__(self, features: Features) -> None:
+        self.features, evidence, question = features, features.evidence, features.question
+        tokens = question.tokens
+        self.constraining = evidence.cues.constraining
+        self.constraining |= sum(1 << i for i, t in enumerate(tokens) if t.in_name > _SURELY_A_NAME)
+        self.sharing = _sharing_words(question)
+        # A surname that the span model missed: "Scorsese films".
+        self.proper = sum(
+            {
+                link.mask
+                for link in question.links
+                if link.method == Method.SEARCHED and link.similarity > _KNOWN_NAME
+                if link.start and link.end == link.start + 1 and tokens[link.start].text.istitle()
+                if evidence.by_name[:, link.start].max() < _NAMED_OUTRIGHT
+            }
+        )
+        self.weighty = [(i, tokens[i]) for i in np.flatnonzero(evidence.weights > 0.5).tolist()]
 
-    sharing = _sharing_words(features.question)
+    def words(self, alike: Sequence[Candidate], rivals: Sequence[Candidate]) -> tuple[str, ...]:
+        """Those that no candidate with these answers accounts for."""
+        usable = _usable_constraints(alike, rivals)
+        left = []
+        for candidate in alike:
+            left.append(self._left_by(candidate, usable))
+            if not left[-1]:
+                break
+        return min(left, key=len)
 
-    def left_by(candidate: Candidate) -> tuple[str, ...]:
-        doubted = _off_topic(features, candidate)
+    def _left_by(self, candidate: Candidate, usable: int) -> tuple[str, ...]:
+        features, evidence = self.features, self.features.evidence
+        doubted = usable | _off_topic(features, candidate)
+        doubted |= self.sharing * (len(candidate.uses) < 2)
+        needed = features.gendered | self.proper | _past_holders(features, candidate)
         claimed = candidate.taken | features.context(candidate) & ~features.gendered
         for link in candidate.links:
             claimed |= link.mask
         # "How many pages?" is answered by a stated number as well as by a count.
         if Kind.NUMBER in features.ground.edges.kinds[candidate.things[:1]]:
             claimed |= evidence.cues.count
-        doubted |= sharing * (len(candidate.uses) < 2)
         labels = " ".join(evidence.vocabulary.labels[use.sense >> 1] for use in candidate.uses)
         return tuple(
             token.text
-            for index, token in enumerate(tokens)
-            if evidence.weights[index] > 0.5
-            and not claimed >> index & 1
-            and token.word not in labels
-            if (features.gendered | proper) >> index & 1
-            or (constraining >> index & 1 and candidate.covered[index] < _ACCOUNTED_FOR)
-            or ((usable | doubted) >> index & 1 and candidate.covered[index] < _NAMED_OUTRIGHT)
+            for index, token in self.weighty
+            if not claimed >> index & 1 and token.word not in labels
+            if needed >> index & 1
+            or (self.constraining >> index & 1 and candidate.covered[index] < _ACCOUNTED_FOR)
+            or (doubted >> index & 1 and candidate.covered[index] < _NAMED_OUTRIGHT)
         )
 
-    return min(map(left_by, alike), key=len)
+
+def _past_holders(features: Features, candidate: Candidate) -> int:
+    """The plural in "the presidents of X", for a reading that finds only the present one."""
+    evidence, first = features.evidence, candidate.query.operations[0]
+    if candidate.peak != 1 or not isinstance(first, Follow) or first.step not in _OFFICES:
+        return 0
+    words, explains = evidence.question.words, evidence.explains[candidate.uses[0].sense >> 1]
+    return sum(
+        1 << index
+        for index, pair in enumerate(pairwise(words))
+        if pair[1] == "of" and re.search("[^su]s$", pair[0]) and explains[index] > _UNRELATED
+    )
 
 
 def _sharing_words(question: LinkedQuestion) -> int:
@@ -128,6 +153,10 @@ def ignores_ordering(candidates: Sequence[Candidate]) -> NDArray[np.bool_]:
 def refusal(features: Features, best: Candidate, unanswerable: float) -> str:
     """Why there is no answer, or nothing if a guess is worth more than a refusal."""
     question, view = features.question, features.ground.view
+    # A date is no answer to "where", however well the rest fits.
+    is_date = Kind.DATE in features.ground.edges.kinds[best.things[:1]]
+    if is_date and features.ground.cues.asks == Asks.WHERE and not best.query.columns:
+        unanswerable = 1.0
     if unanswerable < _WITH_CAUSE:
         return ""
     named = (

@@ -61,11 +61,13 @@ class RankParser:
         scores -= _OPPOSITE * honesty.ignores_negation(features, candidates)
         scores -= _UNORDERED * honesty.ignores_ordering(candidates)
 
+        omissions = honesty.Omissions(features)
+
         @cache
         def unexplained(index: int) -> tuple[str, ...]:
             is_alike = table.groups == table.groups[index]
             alike = list(compress(candidates, is_alike & (scores > scores[index] - _PLAUSIBLE)))
-            return honesty.unexplained_words(features, alike, list(compress(candidates, ~is_alike)))
+            return omissions.words(alike, list(compress(candidates, ~is_alike)))
 
         # A close second that accounts for every word goes ahead of a first that does not.
         (first, lead), *others = ranked = table.ranked(scores)[:MOST_READINGS]
