@@ -13,6 +13,7 @@ from askgraph.graphs.edges import EdgeIndex, Ids, contained
 from askgraph.inference.rules import (
     Rule,
     Rules,
+    blurred,
     commonest_targets,
     profiles,
     suspects,
@@ -79,7 +80,7 @@ def fit_rules(
         labels.append(contained(found.nodes, gap.hidden))
     if not any(marks.any() for marks in labels):
         return None
-    target = _boosted(np.vstack(rows), np.concatenate(labels))
+    target = _boosted(blurred(np.vstack(rows), seed), np.concatenate(labels))
     rules = Rules(paths, target, *_holder_model(sites, step, taught))
     hits = by_commonest = 0
     for gap in held_out:

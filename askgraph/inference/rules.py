@@ -17,6 +17,9 @@ from askgraph.query.model import Step
 
 _REACHED = 60
 COMMONEST = 12
+_COUNTS = slice(3, 6)
+"""The columns of `Suspects.rows` that count a node's edges."""
+_BLUR = 0.2
 
 
 class Rule(NamedTuple):
@@ -64,6 +67,18 @@ def suspects(gap: Gap, walks: Walks, rules: Sequence[Rule], commonest: Ids) -> S
     # A hidden edge must not be what makes its target a suspect.
     fair = (uses > 0) | (total > 0)
     return Suspects(nodes[fair], votes[fair], rows[fair])
+
+
+def blurred(rows: Floats, seed: int) -> Floats:
+    """The rows with noise on their counts, for training.
+
+    From exact counts, trees learn that Drama being one film short of its usual total means Drama,
+    which would give a removed edge back.
+    """
+    rows = rows.copy()
+    counts = rows[:, _COUNTS]
+    counts *= np.random.default_rng(seed).lognormal(0, _BLUR, counts.shape)
+    return rows
 
 
 def targets_of(edges: EdgeIndex, step: int) -> tuple[Ids, Ids]:

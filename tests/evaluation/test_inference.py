@@ -1,6 +1,7 @@
 """Guessing: when it is offered, and how it is marked."""
 
 import pytest
+from pyoxigraph import NamedNode
 
 from askgraph.evaluation.answerer import Answerer
 from askgraph.evaluation.examples import Example
@@ -8,7 +9,11 @@ from askgraph.evaluation.measuring import measure
 from askgraph.feedback.teaching import Teacher
 from askgraph.graphs.catalog import load_graph
 from askgraph.pipeline import Pipeline
+from askgraph.query.model import Step
 from askgraph.result import Fact
+from askgraph.training.fit_inference import fit_inference
+from askgraph.training.lessons import Lesson
+from askgraph.training.outline import Outline
 from askgraph.training.train import train_graph
 
 from .conftest import AUTHOR, DEAD, FILMS, HOME, LIVING, UNCREDITED, report, run
@@ -92,3 +97,11 @@ def test_an_untrained_graph_guesses_only_when_asked(sample_pipeline):
     assert sample_pipeline.guess("Where did Gal Gadot die?").status == "no_answer"
     assert sample_pipeline.guess("Where was Gal Gadot born?").inferred is None
     assert sample_pipeline.guess("Where did Zorblax Quintavius die?").status == "no_answer"
+
+
+@pytest.mark.parametrize(("relation", "works"), [("director", True), ("genre", False)])
+def test_hiding_edges_tells_a_pattern_from_chance(studio, relation, works):
+    (predicate,) = (iri for iri, r in studio.graph.relations.items() if r.label == relation)
+    lesson = Lesson("", Outline({NamedNode("urn:film"): [(Step(predicate),)]}))
+    knowledge = fit_inference(studio.graph, [lesson], seed=0)
+    assert knowledge.trial.gaps > 30 and knowledge.works == works
