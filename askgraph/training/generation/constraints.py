@@ -71,6 +71,7 @@ def two_relations(writer: Writer) -> Draft:
     query = writer.hop(edge).then(writer.has(second.flipped()))
     writer.sampler.results(query)
     one, two = writer.link(edge), writer.link(second)
+    require(one.to_people or not writer.dice.is_plain)
     wh = "who" if one.to_people else "what"
     if one.has("far verbs") and two.has("far verbs") and writer.dice.chance(0.7):
         a, b, frame = one.one("far verbs"), two.one("far verbs"), "W (both|) A and B X"

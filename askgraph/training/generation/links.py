@@ -89,6 +89,7 @@ class Link:
     def tagged(self, head: str) -> str | None:
         """A noun with a short modifier, which leaves room for another: "films by X"."""
         tags = self._fitting("tags")
+        require(not (self.demonym and head.startswith("US ")))  # "American US states"
         if self.demonym and "D _" in tags and self.dice.chance(0.6):
             return f"{self.demonym} {head}"
         if tags and self.dice.chance(0.65):
@@ -148,7 +149,10 @@ class Link:
         if not can_front or (
             not fronts and (self.has("far verbs") or self.dice.is_plain and self.inverse)
         ):
-            return f"{wh} {self.predicate(many)}"
+            predicate = self.predicate(many)
+            # "What instrument is an instrument of X?"
+            require(not (self.dice.is_plain and " " in wh and wh.split()[-1] in predicate))
+            return f"{wh} {predicate}"
         verb = self.near_verb()
         bare, preposition = grammar.split_preposition(verb)
         if (
@@ -218,6 +222,9 @@ class Link:
             "vague": 0.05 * has_verbs * (not self.dice.is_plain),
             "type": 2.5 * (has_verbs and self.has("types")),
         }
+        if self.dice.is_plain and " of " in self.x and not is_name(self.x):
+            # A preposition at the end is lost behind a long phrase.
+            weights["pronoun"] = weights["type"] = 0
         if self.dice.is_plain and not self.to_people and (is_adverbial or self.has("types")):
             weights["pronoun"] = 0  # "What is Bengali spoken in?"
         if not any(weights.values()):

@@ -53,7 +53,8 @@ def _ungrammatical(text: str) -> str:
 def tidy(text: str) -> str:
     """The question as a careful person would type it."""
     text = _tidied(text)
-    text = re.sub("^at (?=(which|what) (country|city|town|state|place))", "in ", text)
+    if re.match("(at )?(which|what) (country|city|town|state|place)", text):
+        text = re.sub("^at(?= )|(?<= )at$", "in", text)
     is_question = _QUESTION_WORD.match(text) and not re.match(r"\w+s wh", text)
     return text[0].upper() + text[1:] + "?" * bool(is_question)
 

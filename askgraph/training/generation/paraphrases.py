@@ -29,7 +29,7 @@ _VERB = r"(?:[a-z]+ed|are|were|have|wrote|won|made)\b"
 _FRAMES = (
     # Commands, and back.
     (
-        rf"(?:what|who) (?:is|was) (the (?!name)[a-z -]+ of .+{CLOSE})",
+        rf"(?:what|who) (?:is|was) (the (?!name|number)[a-z -]+ of .+{CLOSE})",
         r"(name|give me|tell me|find) \1",
     ),
     (rf"(?:what|who) (?:are|were) (the [a-z -]+ of .+{CLOSE})", r"(list|name|give me|show me) \1"),
