@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 MOST_PENDING = 200
 """For each visitor."""
+_PENDING = "visitor IS NOT NULL AND state = 'pending'"
 
 
 class VisitorStore(FeedbackStore):
@@ -61,7 +62,27 @@ class VisitorMemory(Memory):
 
 def pending(store: FeedbackStore) -> list[Correction]:
     """Of all graphs, oldest first."""
-    return store.where("visitor IS NOT NULL AND state = 'pending'")
+    return store.where(_PENDING)
+
+
+def pending_counts(store: FeedbackStore) -> dict[tuple[str, str], int]:
+    """By graph and author."""
+    rows = store.file.rows(
+        f"SELECT graph, author, count(*) FROM corrections WHERE {_PENDING} GROUP BY 1, 2"
+    )
+    return {(graph, author): count for graph, author, count in rows}
+
+
+def next_pending(
+    store: FeedbackStore, graph: str, most: int, author: str | None = None
+) -> list[Correction]:
+    """Oldest first, but confirmations last: a fix changes answers, and they only keep one."""
+    found = store.where(
+        f"id IN (SELECT id FROM corrections WHERE {_PENDING} AND graph = ?"
+        " AND author = coalesce(?, author) ORDER BY verdict = 'confirmed', id LIMIT ?)",
+        *(graph, author, most),
+    )
+    return sorted(found, key=lambda correction: correction.verdict == "confirmed")
 
 
 def decide(store: FeedbackStore, ids: Iterable[int], is_approved: bool, host: str) -> int:

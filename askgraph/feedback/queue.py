@@ -169,12 +169,12 @@ class Queue:
             )
             return self._update(db, item_id, state="claimed", annotator=annotator)
 
-    def items(self, *states: ItemState) -> list[Item]:
-        """The items in these states, or all. Those that are "done" await review."""
+    def items(self, *states: ItemState, most: int = -1) -> list[Item]:
+        """The first items in these states, or in any. Those that are "done" await review."""
         rows = self._file.rows(
             "SELECT * FROM queue WHERE graph = ?1 AND is_private <= ?2"
-            " AND (?3 = '' OR instr(?3, state)) ORDER BY id",
-            *(self.graph, self._sees_private, " ".join(states)),
+            " AND (?3 = '' OR instr(?3, state)) ORDER BY priority DESC, id LIMIT ?4",
+            *(self.graph, self._sees_private, " ".join(states), most),
         )
         return [_item(row) for row in rows]
 

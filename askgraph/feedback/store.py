@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from sqlite_utils import Database
 
 _JOINED = "corrections LEFT JOIN templates ON correction = id"
+_LISTED = "(SELECT value FROM json_each(?1))"
 _MOST_CONFLICTS = 10
 
 
@@ -94,35 +96,50 @@ class FeedbackStore:
         except (ValueError, TypeError) as error:
             raise self.file.damaged(f"a correction cannot be read: {error}") from error
 
-    def templates(self, graph: str, search: str = "") -> list[TemplateEntry]:
+    def template_ids(self, graph: str, search: str = "") -> list[int]:
         """Newest first, those switched off included. `search` looks in text, query and author."""
-        uses = self._counts("SELECT answered_by, count(*) FROM asked GROUP BY 1")
-        confirmations = self._counts(
-            f"SELECT confirms, count(*) FROM corrections WHERE {self._applied} GROUP BY 1"
-        )
-        conflicts = self.conflicts(graph)
         words = search.casefold().split()
+        text = "printf('%s %s %s', question, sparql, author)" if words else "''"
+        found = self.file.rows(
+            f"SELECT id, {text} FROM corrections JOIN templates ON correction = id WHERE graph = ?"
+            f" AND {self._visible} AND ({self._applied} OR state = 'off') ORDER BY id DESC",
+            graph,
+        )
+        for word in words:
+            found = [row for row in found if word in row[1].casefold()]
+        return [row[0] for row in found]
+
+    def templates(self, graph: str, ids: Sequence[int] | None = None) -> list[TemplateEntry]:
+        """These of `template_ids`, or all, newest first. A page reads only those that it shows."""
+        ids = self.template_ids(graph) if ids is None else ids
+        listed = json.dumps(ids)
+        uses = self._counts("asked", "answered_by", listed)
+        confirmations = self._counts("corrections", "confirms", listed, self._applied)
+        conflicts = self.conflicts(graph, ids)
         return [
             TemplateEntry(
                 c, template, uses.get(c.id, 0), confirmations.get(c.id, 0), conflicts.get(c.id, ())
             )
-            for c in reversed(
-                self.where(f"graph = ? AND ({self._applied} OR state = 'off')", graph)
-            )
+            for c in reversed(self.where(f"id IN {_LISTED}", listed))
             if (template := c.template)
-            and all(word in f"{c.question} {c.sparql} {c.author}".casefold() for word in words)
         ]
 
-    def _counts(self, sql: str) -> dict[int, int]:
-        return {row[0]: row[1] for row in self.file.rows(sql)}
+    def _counts(self, table: str, column: str, listed: str, condition: str = "1") -> dict[int, int]:
+        sql = f"SELECT {column}, count(*) FROM {table} WHERE {column} IN {_LISTED} AND {condition}"
+        return {row[0]: row[1] for row in self.file.rows(f"{sql} GROUP BY 1", listed)}
 
-    def conflicts(self, graph: str) -> dict[int, tuple[int, ...]]:
-        """For each active template that others disagree with, the newest of each opinion."""
+    def conflicts(self, graph: str, ids: Sequence[int] | None = None) -> dict[int, tuple[int, ...]]:
+        """For each active template that others disagree with, the newest of each opinion.
+
+        With `ids`, it is complete only for those.
+        """
         templates = self.file.rows(
             "SELECT id, question_key, sparql, wording_key, query_key FROM corrections"
-            f" JOIN templates ON correction = id WHERE graph = ? AND {self._applied}"
-            " ORDER BY id DESC",
-            graph,
+            f" JOIN templates ON correction = id WHERE graph = ?2 AND {self._applied} AND ("
+            f" ?1 IS NULL OR question_key IN (SELECT question_key FROM corrections WHERE id IN"
+            f" {_LISTED}) OR wording_key IN (SELECT wording_key FROM templates WHERE correction IN"
+            f" {_LISTED})) ORDER BY id DESC",
+            *(None if ids is None else json.dumps(ids), graph),
         )
         found: dict[int, set[int]] = defaultdict(set)
         for subject, query in (("question_key", "sparql"), ("wording_key", "query_key")):

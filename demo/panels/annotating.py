@@ -23,7 +23,7 @@ from demo.room.door import admit
 from demo.visit import Case, current_visit
 
 _DONE = {"fixed": "Fixed", "confirmed": "Accepted", "unanswerable": "Marked as unanswerable"}
-_MOST_TRIED, _MOST_TRIED_LIVE = 20, 3
+_MOST_TRIED, _MOST_TRIED_LIVE, _MOST_READ = 20, 3, 500
 
 
 def name_form() -> None:
@@ -135,9 +135,11 @@ def _finish(pipeline: Pipeline, queue: Queue, item: Item, correction: Correction
 def _effect(pipeline: Pipeline, queue: Queue, saved: Correction) -> str:
     """Only the first few similar questions are tried, as the next decision waits for this."""
     most = _MOST_TRIED_LIVE if is_live(pipeline) else _MOST_TRIED
-    waiting = (item.question for item in queue.items("open", "claimed"))
+    waiting = [item.question for item in queue.items("open", "claimed", most=_MOST_READ)]
     similar = list(islice((q for q in waiting if may_bear_on(saved, q)), most + 1))
     changed = len(Teacher(pipeline).changed_by(saved, similar[:most]))
     if len(similar) > most:
         return f"It changed {changed} of the next {most} queued questions that are like it."
+    if changed and len(waiting) == _MOST_READ:
+        return f"It changed {changed} of the next {_MOST_READ} queued questions."
     return f"It changed {counted(changed, 'other queued question')}." if changed else ""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from askgraph.feedback.pending import decide, pending
+from askgraph.feedback.pending import decide, next_pending, pending_counts
 from askgraph.feedback.records import Correction
 from askgraph.pipeline import Pipeline
 from demo.failures import reported
@@ -18,13 +18,16 @@ _LISTED = 50
 
 
 def approvals(pipeline: Pipeline) -> None:
-    everywhere = pending(pipeline.feedback)
-    waiting = [c for c in everywhere if c.graph == pipeline.graph.name]
-    # A fix changes answers, and a "Right" only keeps one.
-    waiting.sort(key=lambda correction: correction.verdict == "confirmed")
     _carry_out(pipeline)
+    by_author, others = Counter[str](), Counter[str]()
+    for (graph, author), count in pending_counts(pipeline.feedback).items():
+        if graph == pipeline.graph.name:
+            by_author[author] = count
+        else:
+            others[graph] += count
+    waiting = next_pending(pipeline.feedback, pipeline.graph.name, 1)
     show(muted(current_visit().news.get("approving", "")))
-    if others := Counter(c.graph for c in everywhere if c.graph != pipeline.graph.name):
+    if others:
         counts = ", ".join(f"{count} on {graph}" for graph, count in others.items())
         notice("info", f"Waiting on other graphs: {counts}. Choose the graph in the sidebar.")
     if not waiting:
@@ -32,8 +35,8 @@ def approvals(pipeline: Pipeline) -> None:
         return
     first = waiting[0]
     st.caption(
-        f"{counted(len(waiting), 'correction')} waiting. Approving one applies it to everyone, "
-        "and shows them its question and its author's name."
+        f"{counted(by_author.total(), 'correction')} waiting. Approving one applies it to "
+        "everyone, and shows them its question and its author's name."
     )
     with st.container(horizontal=True):
         _button("Approve", [first], True, shortcut="A")
@@ -42,15 +45,14 @@ def approvals(pipeline: Pipeline) -> None:
         show(first.question, style="question")
         with reported():
             decision(pipeline, first)
-    if len(waiting) > 1:
-        _in_bulk(waiting)
+    if by_author.total() > 1:
+        _in_bulk(pipeline, sorted(by_author))
 
 
-def _in_bulk(waiting: Sequence[Correction]) -> None:
+def _in_bulk(pipeline: Pipeline, authors: Sequence[str]) -> None:
     heading("Many at once")
-    authors = sorted({correction.author for correction in waiting})
     author = st.selectbox("Whose", authors, index=None, placeholder="Everyone's", key="whose")
-    listed = [c for c in waiting if author in (None, c.author)][:_LISTED]
+    listed = next_pending(pipeline.feedback, pipeline.graph.name, _LISTED, author)
     show(table([noted(c.question, c.author, c.verdict)] for c in listed))
     with st.container(horizontal=True):
         _button("Approve those listed", listed, True)

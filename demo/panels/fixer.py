@@ -1,6 +1,6 @@
 """The repair of one answer: ways to change it, and beside them what saving would teach."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import streamlit as st
@@ -11,11 +11,12 @@ from askgraph.feedback.template import Template
 from askgraph.repair.drafts import Draft
 from demo.cells import preview
 from demo.failures import reported
-from demo.markup import heading, muted, notice, show, table, tag
+from demo.markup import counted, heading, muted, notice, show, table, tag
 from demo.panels import ways
 from demo.visit import Case, current_visit
 
 SPARQL = "SPARQL"
+_MOST_NAMED = 3
 _WAYS: dict[str, Callable[[Draft, str], Draft | None]] = {
     "Other readings": ways.other_readings,
     "Entities": ways.entities,
@@ -86,8 +87,14 @@ def _lesson(lesson: Preview) -> None:
     elif not template.slots:
         st.caption("The question and the query share no value, so this fixes this question only.")
     if lesson.conflicts:
-        older = ", ".join(f"#{other.id} (“{other.question}”)" for other in lesson.conflicts)
-        notice("warning", f"It will overrule {older}.")
+        notice("warning", f"It will overrule {newest_of(lesson.conflicts)}.")
+
+
+def newest_of(corrections: Sequence[Correction]) -> str:
+    """Names a few. A common wording may have been confirmed hundreds of times."""
+    named = ", ".join(f"#{other.id} (“{other.question}”)" for other in corrections[-_MOST_NAMED:])
+    older = len(corrections) - _MOST_NAMED
+    return f"{named} and {counted(older, 'older one')}" if older > 0 else named
 
 
 def taught_parts(template: Template) -> None:

@@ -8,11 +8,12 @@ from askgraph.pipeline import Pipeline
 from demo.cells import answer_markup
 from demo.failures import reported
 from demo.markup import muted, notice, show
-from demo.panels.fixer import taught_parts
+from demo.panels.fixer import newest_of, taught_parts
 from demo.panels.steps import sparql
 from demo.room.access import host_only
 from demo.visit import current_visit
 
+_MOST_OFFERED = 200
 _DECISIONS = {
     "fixed": "fixed the answer to",
     "confirmed": "accepted the answer",
@@ -25,12 +26,13 @@ def review(pipeline: Pipeline, queue: Queue) -> None:
     if not host_only("review decisions"):
         return
     reviewer = current_visit().author
-    items = {item.id: item for item in queue.items("done")}
+    items = {item.id: item for item in queue.items("done", most=_MOST_OFFERED)}
     if not items:
         notice("info", "No decision is waiting for review.")
         return
+    progress = queue.progress()
     chosen = st.selectbox(
-        f"Waiting for review: {len(items):,}",
+        f"Waiting for review: {progress.done - progress.accepted:,}",
         list(items),
         format_func=lambda number: f"{items[number].question} ({items[number].annotator})",
     )
@@ -64,8 +66,7 @@ def decision(pipeline: Pipeline, correction: Correction) -> None:
     if template := correction.template:
         show(muted("It teaches: "), template.wording)
         taught_parts(template)
-        rivals = pipeline.feedback.disagreeing(correction.graph, template)
-        if others := ", ".join(f"#{other.id} (“{other.question}”)" for other in rivals):
+        if others := newest_of(pipeline.feedback.disagreeing(correction.graph, template)):
             notice(
                 "warning", f"This one, #{correction.id}, disagrees with {others}. The newest wins."
             )

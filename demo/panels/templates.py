@@ -34,27 +34,27 @@ def template_browser(pipeline: Pipeline) -> None:
         persist_state="page",
         live=True,
     )
-    entries = pipeline.feedback.templates(pipeline.graph.name, search)
-    if not entries:
+    ids = pipeline.feedback.template_ids(pipeline.graph.name, search)
+    if not ids:
         empty = "No templates yet. Each “Right” and each fix on the Ask page teaches one."
         notice("info", "No template matches." if search.strip() else empty)
         return
-    chosen = next((e for e in entries if e.correction.id == visit.inspected), entries[0])
+    chosen = visit.inspected if visit.inspected and visit.inspected in ids else ids[0]
     left, right = st.columns(2, gap="large")
     with left:
-        _listing(entries, chosen)
+        _listing(pipeline, ids, chosen)
     with right, st.container(border=True, key="template"):
-        _details(pipeline, chosen)
+        _details(pipeline, pipeline.feedback.templates(pipeline.graph.name, [chosen])[0])
 
 
-def _listing(entries: list[TemplateEntry], chosen: TemplateEntry) -> None:
-    heading(counted(len(entries), "template"))
-    rows, pages = st.container(), -(-len(entries) // _ON_A_PAGE)
+def _listing(pipeline: Pipeline, ids: list[int], chosen: int) -> None:
+    heading(counted(len(ids), "template"))
+    rows, pages = st.container(), -(-len(ids) // _ON_A_PAGE)
     first = (st.pagination(pages) - 1) * _ON_A_PAGE if pages > 1 else 0
-    for entry in entries[first : first + _ON_A_PAGE]:
+    for entry in pipeline.feedback.templates(pipeline.graph.name, ids[first : first + _ON_A_PAGE]):
         number = entry.correction.id
         with rows.container(horizontal=True, wrap=False, vertical_alignment="center"):
-            if st.button(f"#{number}", type="primary" if entry is chosen else "secondary"):
+            if st.button(f"#{number}", type="primary" if number == chosen else "secondary"):
                 current_visit().inspected = number
                 st.rerun()
             show(tag("div", entry.template.wording, _badge(entry)), muted(_record(entry)))

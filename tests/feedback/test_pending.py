@@ -13,7 +13,7 @@ from askgraph.cli import main
 from askgraph.errors import AskgraphError
 from askgraph.feedback.exchange import export_text
 from askgraph.feedback.log import QuestionLog
-from askgraph.feedback.pending import decide, pending
+from askgraph.feedback.pending import decide, next_pending, pending, pending_counts
 from askgraph.feedback.queue import Queue
 from askgraph.feedback.roster import Roster
 from askgraph.feedback.store import FeedbackStore
@@ -89,6 +89,16 @@ def test_what_is_pending_shows_nowhere_else(teacher, visitors):
     listing = ["corrections", "list", "--db", str(teacher.store.path), "--json"]
     assert len(CliRunner().invoke(main, listing).stdout.splitlines()) == 1
     assert pending(teacher.store) == [saved]
+
+
+def test_the_host_is_shown_fixes_before_confirmations(teacher, visitors):
+    one, two = visitors
+    right = one.save(one.draft_confirmation(one.pipeline.ask("Who discovered Pluto?"), "one"))
+    older, newer = two.teach(QUESTION, CAPITAL, "two"), one.teach(NICKNAMED, CAPITAL, "one")
+    assert pending_counts(teacher.store) == {("sample", "one"): 2, ("sample", "two"): 1}
+    assert next_pending(teacher.store, "sample", 2) == [older, newer]
+    assert next_pending(teacher.store, "sample", 9, "one") == [newer, right]
+    assert next_pending(teacher.store, "another", 9) == []
 
 
 def test_a_visitor_changes_only_their_own_pending_corrections(teacher, visitors):

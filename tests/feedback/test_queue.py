@@ -36,6 +36,7 @@ def test_a_question_is_queued_once(queue):
     with pytest.raises(AskgraphError, match="Question 2"):
         queue.add(["Five?", "x" * 501])
     assert queue.progress().total == 4
+    assert [item.question for item in queue.items("open", most=2)] == ["One?", "Two?"]
 
 
 def test_annotators_never_share_a_question_and_resume_their_own(store, queue):

@@ -92,6 +92,8 @@ def test_conflicts_and_history(store):
     store.add(fix("Fiji", "r", graph="other"))
     assert store.disagreeing("g", new.template) == [old, alike]
     assert [entry.is_overruled for entry in store.templates("g")] == [False, True, True]
+    for entry in store.templates("g"):  # Read alone, it still knows of the others.
+        assert store.templates("g", [entry.correction.id]) == [entry]
     store.switch_off(new.id, "bo")
     assert store.conflicts("g") == {}
     store.restore(new.id, "cy")
@@ -100,7 +102,7 @@ def test_conflicts_and_history(store):
         ("switched off", "bo"),
         ("restored", "cy"),
     ]
-    assert [entry.correction for entry in store.templates("g", search="mali ADA")] == [alike]
+    assert store.template_ids("g", search="mali ADA") == [alike.id]
 
 
 def test_memory_follows_changes_and_a_replaced_file(store):
