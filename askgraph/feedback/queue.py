@@ -45,9 +45,10 @@ INSERT INTO queue (
 SET priority = max(priority, excluded.priority), is_private = min(is_private, excluded.is_private)
 """
 # One's own question comes first, then what was sent back to one, and what one skipped comes last.
+# Here and below, `+graph` makes SQLite scan the table: the index would visit it in random order.
 _NEXT = """
 SELECT queue.* FROM queue LEFT JOIN skips ON item = id AND skips.annotator = :annotator
-WHERE graph = :graph AND is_private <= :sees_private AND (
+WHERE +graph = :graph AND is_private <= :sees_private AND (
     state = 'open'
     OR state IN ('claimed', 'returned') AND (queue.annotator = :annotator OR changed < :lapsed)
 )
@@ -172,7 +173,7 @@ class Queue:
     def items(self, *states: ItemState, most: int = -1) -> list[Item]:
         """The first items in these states, or in any. Those that are "done" await review."""
         rows = self._file.rows(
-            "SELECT * FROM queue WHERE graph = ?1 AND is_private <= ?2"
+            "SELECT * FROM queue WHERE +graph = ?1 AND is_private <= ?2"
             " AND (?3 = '' OR instr(?3, state)) ORDER BY priority DESC, id LIMIT ?4",
             *(self.graph, self._sees_private, " ".join(states), most),
         )
@@ -199,7 +200,7 @@ class Queue:
     def progress(self) -> Progress:
         states, done = Counter[str](), Counter[str]()
         for state, annotator, count in self._file.rows(
-            "SELECT state, annotator, count(*) FROM queue WHERE graph = ? AND is_private <= ?"
+            "SELECT state, annotator, count(*) FROM queue WHERE +graph = ? AND is_private <= ?"
             " GROUP BY 1, 2",
             *(self.graph, self._sees_private),
         ):
