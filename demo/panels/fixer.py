@@ -52,10 +52,12 @@ def fixer(case: Case, first_way: str = "") -> Correction | None:
                 case.draft = changed
                 st.rerun()
         with right:
+            buttons = st.container()  # On top, as a long preview would push them out of sight.
             with reported():
                 _outcome(draft)
             is_untried = way == SPARQL and ways.has_untried_sparql(draft, key)
-            return _buttons(case, draft, key, is_untried)
+            with buttons:
+                return _buttons(case, draft, key, is_untried)
 
 
 def _outcome(draft: Draft) -> None:

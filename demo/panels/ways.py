@@ -84,6 +84,8 @@ def right_answer(draft: Draft, key: str) -> Draft | None:
     ).strip()
     if not typed:
         return None
+    if any(name_key(answer.label) == name_key(typed) for answer in draft.result.answers):
+        st.caption("The present query gives that already.")
     with st.spinner("Looking for queries that give it."):
         readings = draft.yielding(typed)
     if not readings:
