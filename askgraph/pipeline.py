@@ -182,11 +182,12 @@ class Pipeline:
             table = run_limited(view, reading.sparql, MOST_ANSWERS, _HEAVY_SECONDS)
         else:
             table = view.answer(reading.query, reading.sparql, MOST_ANSWERS)
+        table = best_first(view, reading, table, self.reasoner.knowledge.rarest_first)
         result = replace(
             result,
             reading=reading,
             columns=table.columns,
-            rows=present(view, reading, best_first(view, reading, table)),
+            rows=present(view, reading, table),
             complete=table.complete,
             spans=spans_of(linked, reading.links, view),
             labels=labels_of(reading.sparql, view),

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from urllib.parse import urlsplit
 
 from pyoxigraph import BlankNode, Literal, NamedNode
@@ -13,7 +13,7 @@ from askgraph.graphs.edges import Kind, kind_and_value
 from askgraph.literals import YEAR, date_text, on_earth, quantity_text, read_point
 from askgraph.parsers.base import Reading
 from askgraph.query.dialects import DBO, DBPEDIA, DBR, PLAIN, WD, WIKIDATA, local_name, schema_name
-from askgraph.query.model import Term
+from askgraph.query.model import Follow, Step, Term
 from askgraph.result import Value
 
 UNKNOWN = "unknown value"
@@ -36,15 +36,20 @@ def present(view: View, reading: Reading, table: Table) -> tuple[tuple[Value | N
     )
 
 
-def best_first(view: View, reading: Reading, table: Table) -> Table:
-    """The best-connected entities first, unless the query sets an order of its own."""
+def best_first(view: View, reading: Reading, table: Table, rarest_first: Collection[Step]) -> Table:
+    """The best-connected entities first, unless the query sets an order of its own.
+
+    After one of the steps in `rarest_first`, it is the other way round.
+    """
     if len(table.rows) < 2 or len(table.columns) > 1:
         return table
     query = None if reading.is_typed else reading.query
     if query.has_order if query else "ORDER" in reading.sparql.upper():
         return table
     degrees = view.degrees([row[0] for row in table.rows if isinstance(row[0], NamedNode)])
-    rows = sorted(table.rows, key=lambda row: -degrees.get(row[0], 0) if row[0] else 0)
+    hops = [op.step for op in query.operations if isinstance(op, Follow)] if query else []
+    sign = 1 if hops and hops[-1] in rarest_first else -1
+    rows = sorted(table.rows, key=lambda row: sign * degrees.get(row[0], 0) if row[0] else 0)
     return Table(table.columns, tuple(rows), table.complete)
 
 

@@ -1,4 +1,4 @@
-"""What training found out about guessing on one graph, kept beside its other models."""
+"""What training found out about guessing and ordering on one graph."""
 
 import json
 from collections.abc import Collection, Mapping
@@ -26,6 +26,8 @@ class Knowledge:
     trial: Trial = Trial()
     sees_gaps: bool = False
     """Whether a taught chain without results may overrule a reading that has some."""
+    rarest_first: Collection[Step] = ()
+    """The last steps after which training's answers favoured the least connected entity."""
 
     def is_taught(self, intent: Intent) -> bool:
         return intent.steps in self.taught and intent.certainty >= _CERTAIN
@@ -54,6 +56,7 @@ class Knowledge:
             "rules": rules,
         }
         fields["sees_gaps"] = self.sees_gaps
+        fields["rarest_first"] = sorted(self.rarest_first)
         (folder / INFERENCE_FILE).write_text(json.dumps(fields))
 
     @classmethod
@@ -67,6 +70,7 @@ class Knowledge:
                 {tuple(Step(*step) for step in chain) for chain in fields["taught"]},
                 Trial(*fields["trial"]),
                 fields["sees_gaps"],
+                {Step(*step) for step in fields.get("rarest_first", ())},
             )
         except FileNotFoundError:
             return cls()

@@ -32,6 +32,7 @@ from askgraph.subgraphs import vocabulary_for
 from askgraph.training.course import Linked, link_lessons, mark_lessons, plan_course
 from askgraph.training.fit_inference import fit_inference, with_trust
 from askgraph.training.fit_names import fit_names
+from askgraph.training.fit_order import fit_order
 from askgraph.training.fit_phrases import Wordings, fit_phrases
 from askgraph.training.fit_scorer import fit_scorer
 from askgraph.training.selection import select
@@ -135,7 +136,8 @@ def _fit(graph: Graph, examples: Sequence[Example], seed: int) -> tuple[int, int
     unexplained = [pair for pair in ranking if pair[0].outline is None and pair[0].has_answers]
     found += with_queries(unexplained, graph, classifier, scorers["rank"])
     outlined = [*known, *found, *(pair for pair in ranking if pair[0].outline is not None)]
-    knowledge = fit_inference(graph, [lesson for lesson, _ in outlined], seed)
+    lessons = [lesson for lesson, _ in outlined]
+    knowledge = replace(fit_inference(graph, lessons, seed), rarest_first=fit_order(graph, lessons))
     knowledge = with_trust(knowledge, graph, ranking, classifier)
     _install(graph, names, fitted(*outlined), scorers, knowledge)
     return searched, reached, knowledge
