@@ -27,8 +27,13 @@ FILMS = """
 @prefix : <http://films.example/> .
 :Heat a :Film ; :director :Michael_Mann ; :castMember :Al_Pacino, :Robert_De_Niro .
 :Alien a :Film ; :director :Ridley_Scott ; :castMember :Sigourney_Weaver .
+:Collateral a :Film ; :director :Michael_Mann ; :castMember :Tom_Cruise .
 """
-QUESTIONS = "question,answers\nWho directed Heat?,Michael Mann\nWho directed Alien?,Ridley Scott\n"
+QUESTIONS = "question,answers,sparql\n" + "".join(
+    f"Who directed {film}?,{director},"
+    f"SELECT ?x {{ <http://films.example/{film}> <http://films.example/director> ?x }}\n"
+    for film, director in (("Heat", "Michael Mann"), ("Alien", "Ridley Scott"))
+)
 PREDICTION = {"id": "1", "prediction": ["Michael Mann"], "ground_truth": ["Michael Mann"]}
 FILES = {
     "films.ttl": FILMS.encode(),
