@@ -223,7 +223,8 @@ def test_a_question_marked_unanswerable_gets_no_answer(teacher):
 
 
 def test_it_says_which_other_questions_changed(teacher):
-    saved = teacher.teach(GROUND, DIED)
+    # Occupation, which no parser would guess: a place may be the answer without teaching.
+    saved = teacher.teach(GROUND, E + "SELECT ?x { e:marie-curie wdt:P106 ?x }")
     alike = "What is John Lennon's old stomping ground?"
     assert teacher.changed_by(saved, [GROUND, alike, "How old is John Lennon?"]) == [alike]
 
