@@ -7,7 +7,9 @@ from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 
-from askgraph.caveats import with_caveats
+from askgraph.answers.caveats import with_caveats
+from askgraph.answers.tracing import labels_of, spans_of
+from askgraph.answers.values import best_first, present
 from askgraph.errors import AskgraphError
 from askgraph.feedback.keys import LONGEST_QUESTION
 from askgraph.feedback.memory import Memory
@@ -26,11 +28,9 @@ from askgraph.parsers.evidence import Evidence
 from askgraph.parsers.lineup import PARSERS, parsers_for
 from askgraph.parsers.models import models_for
 from askgraph.parsers.rank import RankParser
+from askgraph.parsers.subgraphs import classifier_for
 from askgraph.parsers.templates import choosing
 from askgraph.result import Result, Status
-from askgraph.subgraphs import classifier_for
-from askgraph.tracing import labels_of, spans_of
-from askgraph.values import best_first, present
 
 MOST_ANSWERS = 1000
 SURE = 0.7

@@ -16,9 +16,9 @@ from askgraph.errors import AskgraphError
 from askgraph.evaluation.questions import Example, read_examples
 from askgraph.evaluation.report import Report, evaluate
 from askgraph.feedback.records import Correction
-from askgraph.feedback.teaching import Teacher
 from askgraph.pipeline import Pipeline
 from askgraph.progress import progress
+from askgraph.repair.teaching import Teacher
 
 _PARTS = ("teach", "same_wording", "reworded", "look_alike")
 _OTHERS = "wwq-dev"

@@ -57,7 +57,7 @@ def _self_taught(data: Path, files: dict[str, Path], paraphrased: bool) -> list[
     load_graph(name, sorted(data.glob(SUITES[_NEW_GRAPH][0])))
     graph = open_graph(name)
     try:
-        train_graph(graph, (), paraphrased=paraphrased)
+        train_graph(graph, translator=False, paraphrased=paraphrased)
         pipeline = Pipeline(graph, graph.folder / "no-corrections.db")
         return [
             [

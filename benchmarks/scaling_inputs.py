@@ -11,15 +11,15 @@ from tempfile import mkdtemp
 from typing import NamedTuple
 
 from askgraph import settings
-from askgraph.feedback.log import QuestionLog
 from askgraph.feedback.queue import Queue
 from askgraph.feedback.records import Correction, State, now
 from askgraph.feedback.roster import Roster
 from askgraph.feedback.store import FeedbackStore
-from askgraph.feedback.teaching import Teacher
 from askgraph.graphs.catalog import load_graph
 from askgraph.graphs.manifest import graph_folder
 from askgraph.pipeline import Pipeline
+from askgraph.repair.log import QuestionLog
+from askgraph.repair.teaching import Teacher
 from askgraph.result import Result
 
 USUAL = 1000

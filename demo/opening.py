@@ -1,11 +1,9 @@
 """Opens the chosen graph, once for all visitors, and shows the progress of a first start."""
 
 import gc
-import sys
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager
 from functools import cache
-from importlib import import_module
 from weakref import WeakValueDictionary
 
 import streamlit as st
@@ -67,22 +65,11 @@ def asking_spinner(pipeline: Pipeline) -> AbstractContextManager[None]:
 
 @st.cache_resource(show_spinner=False, max_entries=_MOST_OPEN)
 def _pipeline(name: str, db: str, revision: tuple[int, ...]) -> Pipeline:
-    _import_spacy()
     pipeline = Pipeline.open(name, db=db)
     pipeline.feedback.prepare()
     _open[name, db, revision] = pipeline
     _spare_libraries_from_collection()
     return pipeline
-
-
-def _import_spacy() -> None:
-    """Where PyTorch is installed, spaCy imports it. That takes seconds, and no page uses it."""
-    if "torch" not in sys.modules:
-        sys.modules["torch"] = None  # type: ignore[assignment]  # Makes its import fail.
-        try:
-            import_module("spacy")
-        finally:
-            del sys.modules["torch"]
 
 
 @cache

@@ -11,11 +11,11 @@ from uuid import uuid4
 import streamlit as st
 
 from askgraph import settings
-from askgraph.feedback.log import QuestionLog
 from askgraph.feedback.records import Correction
-from askgraph.feedback.teaching import Teacher
 from askgraph.pipeline import Pipeline
 from askgraph.repair.drafts import Draft
+from askgraph.repair.log import QuestionLog
+from askgraph.repair.teaching import Teacher
 from askgraph.result import Result
 
 

@@ -8,10 +8,10 @@ from click.testing import CliRunner
 
 from askgraph.cli import main
 from askgraph.evaluation.questions import Example, read_examples
-from askgraph.feedback.teaching import Teacher
 from askgraph.graphs.catalog import load_graph, open_graph
 from askgraph.pipeline import Pipeline
 from askgraph.query.dialects import WDT
+from askgraph.repair.teaching import Teacher
 from askgraph.training.generation import generate
 from askgraph.training.generation.pairs import generate_pairs
 from askgraph.training.generation.paraphrases import Paraphraser, keeps_meaning

@@ -5,8 +5,8 @@ import re
 import pytest
 
 from askgraph import settings
-from askgraph.feedback.teaching import Teacher
 from askgraph.query.checking import QueryError
+from askgraph.repair.teaching import Teacher
 from demo.lessons import (
     classifying,
     comparing,

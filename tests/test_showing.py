@@ -91,7 +91,7 @@ def test_an_endpoints_trail_claims_nothing_about_what_lies_between():
 
 
 def test_a_guess_is_never_drawn_or_written_as_a_fact(sample_pipeline):
-    result = sample_pipeline.guess("Where did Tom Hanks die?")
+    result = sample_pipeline.guess("Where did Charles Dickens die?")
     assert result.inferred
     trail = trail_of(sample_pipeline.graph, result)
     assert "answer" not in {stop.role for stop in trail.stops.values()}

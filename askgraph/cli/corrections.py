@@ -11,7 +11,7 @@ from askgraph.cli.options import INPUT_FILE, db_option, graph_option, json_optio
 from askgraph.cli.output import say, say_json, say_table
 
 if TYPE_CHECKING:
-    from askgraph.feedback.teaching import Teacher
+    from askgraph.repair.teaching import Teacher
 
 _author_option = click.option(
     "--author",
@@ -26,8 +26,8 @@ _any_graph_option = click.option("--graph", hidden=True, expose_value=False)
 
 
 def _teacher(graph: str, db: Path | None) -> Teacher:
-    from askgraph.feedback.teaching import Teacher
     from askgraph.pipeline import Pipeline
+    from askgraph.repair.teaching import Teacher
 
     return Teacher(Pipeline.open(graph, db=db))
 
@@ -130,7 +130,7 @@ def restore(number: int, db: Path | None, author: str) -> None:
 @db_option
 def import_file(file: Path, graph: str, db: Path | None) -> None:
     """Teach every question in FILE, which is QALD JSON or CSV, or else none."""
-    from askgraph.feedback.exchange import import_corrections
+    from askgraph.repair.exchange import import_corrections
 
     added, known = import_corrections(_teacher(graph, db), file)
     say(f"Corrections added: {added}. Already there: {known}.")
@@ -142,8 +142,8 @@ def import_file(file: Path, graph: str, db: Path | None) -> None:
 @db_option
 def export(file: Path, graph: str, db: Path | None) -> None:
     """Write the corrections in force to FILE: .json for QALD JSON, or .csv."""
-    from askgraph.feedback.exchange import export_corrections
     from askgraph.feedback.store import FeedbackStore
+    from askgraph.repair.exchange import export_corrections
 
     count = export_corrections(FeedbackStore(db), graph.lower(), file)
     say(f"Corrections of {graph} written to {file}: {count}.")

@@ -90,7 +90,7 @@ def evaluate(
     examples = islice(stream_examples(*files), limit)
     if learn:
         from askgraph.cli.learning import show_learning
-        from askgraph.evaluation.learning import replay
+        from askgraph.repair.learning import replay
 
         show_learning(replay(graph, db, examples, parser), as_json)
         return

@@ -1,7 +1,7 @@
 """Draws the learning curve of `askgraph eval --learn` in the terminal."""
 
 from askgraph.cli.output import say, say_json, say_table
-from askgraph.evaluation.learning import Learning
+from askgraph.repair.learning import Learning
 
 _ROWS = 10
 _BAR_WIDTH = 20

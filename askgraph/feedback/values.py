@@ -11,8 +11,8 @@ from typing import NamedTuple
 from pyoxigraph import Literal
 
 from askgraph.feedback.template import Slot, SlotKind
+from askgraph.linking.cues import find_numbers, ordinal
 from askgraph.linking.mentions import LinkedQuestion
-from askgraph.parsers.cues import find_numbers, ordinal
 from askgraph.query.lexing import Lexeme
 from askgraph.query.units import UNIT_WORDS
 

@@ -7,9 +7,9 @@ from weakref import WeakKeyDictionary
 from askgraph.feedback.keys import is_slot
 from askgraph.graphs.base import Graph
 from askgraph.graphs.spelling import name_words
+from askgraph.linking.cues import LIGHT_WORDS, ordinal
 from askgraph.linking.english import FUNCTION_WORDS, implied_gender, word_set
-from askgraph.parsers.cues import LIGHT_WORDS, ordinal
-from askgraph.parsers.grading import GRADES
+from askgraph.linking.grading import GRADES
 
 # Words that a rewording drops, adds or swaps without changing what is asked.
 _LIGHT = LIGHT_WORDS | word_set(

@@ -6,13 +6,13 @@ from itertools import pairwise
 
 import numpy as np
 
+from askgraph.answers.values import present
 from askgraph.graphs.base import Table, View
 from askgraph.inference.intent import Intent
 from askgraph.inference.reasoner import Guess
 from askgraph.inference.walks import Path, route
 from askgraph.parsers.readings import reading_of
 from askgraph.result import Fact, Inferred, Result
-from askgraph.values import present
 
 NAME = "inference"
 _MOST_GUESSES = 5

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from askgraph.inference.walks import Path
-from askgraph.linking.mentions import Link, Method
-from askgraph.parsers.cues import Asks, bits
+from askgraph.linking.cues import Asks
+from askgraph.linking.mentions import Link, Method, bits
 from askgraph.parsers.evidence import Evidence
 from askgraph.parsers.phrases import HOPS, NOTHING
 from askgraph.query.model import Among, Follow, Operation, Query, Term

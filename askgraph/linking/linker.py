@@ -14,12 +14,11 @@ from rapidfuzz import fuzz
 from askgraph.graphs.base import Match, NameKind, View
 from askgraph.graphs.spelling import name_key, name_words, shortened
 from askgraph.linking.english import FUNCTION_WORDS, implied_gender, places, singulars
-from askgraph.linking.mentions import Link, LinkedQuestion, Method, Token
+from askgraph.linking.mentions import Link, LinkedQuestion, Method, Range, Token
 from askgraph.linking.spans import SpanModel, likely_names
 from askgraph.query.dialects import WD, WIKIDATA
 from askgraph.query.model import Term
 
-Range = tuple[int, int]
 Given = Mapping[Range, Term]
 """Entities that the user chose, by the character range of their span."""
 Taught = Callable[[Sequence[str]], Mapping[str, Sequence[Term]]]

@@ -7,6 +7,13 @@ from functools import cached_property
 from askgraph.graphs.base import NameKind
 from askgraph.query.model import Term
 
+Range = tuple[int, int]
+
+
+def bits(start: int, end: int) -> int:
+    """A mask with one bit for each token of the range."""
+    return (1 << end) - (1 << start)
+
 
 class Method(IntEnum):
     """How a span led to an entity."""
@@ -59,7 +66,7 @@ class Link:
     """One bit for each token of the span. Stored, since the search reads it constantly."""
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "mask", (1 << self.end) - (1 << self.start))
+        object.__setattr__(self, "mask", bits(self.start, self.end))
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,9 @@
 """The spaCy pipeline: splits a question into tokens, and says which look like parts of names."""
 
 import re
+import sys
 from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, cast
@@ -37,11 +39,24 @@ _TOKEN = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 SPANS_FILE = "spans.spacy"
+_importing = Lock()
+
+
+def _import_spacy() -> None:
+    """Where PyTorch is installed, spaCy imports it. That takes seconds, and no answer needs it."""
+    with _importing:
+        if "spacy" not in sys.modules and "torch" not in sys.modules:
+            sys.modules["torch"] = None  # type: ignore[assignment]  # Makes its import fail.
+            try:
+                import_module("spacy")
+            finally:
+                del sys.modules["torch"]
 
 
 class SpanModel:
     def __init__(self, folder: Path | None) -> None:
         """Load the model in a folder or, with None, start an untrained one."""
+        _import_spacy()
         from spacy.language import Language
 
         # The multi-language base class: English's tokenizer rules take long to load, and

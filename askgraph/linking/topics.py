@@ -8,8 +8,8 @@ from rapidfuzz import fuzz
 from askgraph.graphs.base import View
 from askgraph.graphs.spelling import name_key, name_words, shortened
 from askgraph.linking.english import FUNCTION_WORDS
-from askgraph.linking.linker import Given, Range
-from askgraph.linking.mentions import Token
+from askgraph.linking.linker import Given
+from askgraph.linking.mentions import Range, Token
 from askgraph.linking.spans import SpanModel, likely_names
 from askgraph.query.model import Term
 

@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from askgraph.encoder import load_encoder
+from askgraph.linking.cues import LIGHT_WORDS, find_cues
 from askgraph.linking.english import FUNCTION_WORDS
-from askgraph.linking.mentions import LinkedQuestion, Token
-from askgraph.parsers.cues import LIGHT_WORDS, find_cues
-from askgraph.parsers.phrases import Range, RelationClassifier, Slot, log_softmax, masked_text
+from askgraph.linking.mentions import LinkedQuestion, Range, Token
+from askgraph.parsers.phrases import RelationClassifier, Slot, log_softmax, masked_text
 from askgraph.parsers.vocabulary import Floats
 
 _LEAST_LOG_PROBABILITY = -10.0

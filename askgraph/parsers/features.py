@@ -13,8 +13,7 @@ import numpy as np
 from askgraph.graphs.edges import Kind, contained, distinct
 from askgraph.graphs.spelling import name_words
 from askgraph.linking.english import FUNCTION_WORDS, implied_gender
-from askgraph.linking.mentions import Link, Method
-from askgraph.parsers.cues import bits
+from askgraph.linking.mentions import Link, Method, bits
 from askgraph.parsers.phrases import ANYWHERE, HOPS, NOTHING
 from askgraph.parsers.search.candidate import Candidate, Use
 from askgraph.parsers.search.ground import Ground, is_direct

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from askgraph.graphs.base import View
 from askgraph.graphs.edges import Kind
-from askgraph.linking.mentions import Link, LinkedQuestion, Method
-from askgraph.parsers.cues import Asks, bits
+from askgraph.linking.cues import Asks
+from askgraph.linking.grading import GRADES
+from askgraph.linking.mentions import Link, LinkedQuestion, Method, bits
 from askgraph.parsers.features import Features
-from askgraph.parsers.grading import GRADES
 from askgraph.parsers.phrases import NOTHING
 from askgraph.parsers.scoring import unknown_name
 from askgraph.parsers.search.candidate import Candidate

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from askgraph.linking.mentions import LinkedQuestion
+from askgraph.linking.mentions import LinkedQuestion, Range
 from askgraph.parsers.vocabulary import Floats, Vocabulary
 from askgraph.parsers.weights import pack, unpack
 
@@ -25,7 +25,6 @@ NOTHING = -1
 """The last column of the scores: the span is not used, or the path has ended."""
 _TELLING_SHARE, _SOME_SHARE = 0.45, 0.25
 
-Range = tuple[int, int]
 Slot = tuple[Range | None, int]
 """A span, or none, and a role."""
 

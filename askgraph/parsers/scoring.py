@@ -7,8 +7,7 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from askgraph.linking.mentions import LinkedQuestion, Method
-from askgraph.parsers.cues import bits
+from askgraph.linking.mentions import LinkedQuestion, Method, bits
 from askgraph.parsers.features import Features
 from askgraph.parsers.phrases import HOPS, NOTHING
 from askgraph.parsers.search.candidate import Candidate

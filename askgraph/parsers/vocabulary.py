@@ -15,7 +15,7 @@ from askgraph.graphs.base import Graph, Relation
 from askgraph.graphs.edges import EdgeIndex, Ids
 from askgraph.graphs.spelling import name_words
 from askgraph.linking.english import FUNCTION_WORDS, singulars
-from askgraph.parsers.grading import GRADES
+from askgraph.linking.grading import GRADES
 from askgraph.query.dialects import WDT, in_form
 from askgraph.query.model import Step
 

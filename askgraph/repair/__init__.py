@@ -1,1 +1,1 @@
-"""The choices with which someone who knows no SPARQL repairs a reading."""
+"""Making corrections: a `Draft` is edited, and `Teacher` saves it."""

@@ -12,11 +12,9 @@ from askgraph.caching import unlocked_property
 from askgraph.encoder import load_encoder
 from askgraph.errors import AskgraphError
 from askgraph.feedback.records import Correction, Mark, now
-from askgraph.feedback.teaching import Preview, Teacher
 from askgraph.feedback.values import find_values
 from askgraph.graphs.base import View
-from askgraph.linking.linker import Range
-from askgraph.linking.mentions import Link, LinkedQuestion, Method
+from askgraph.linking.mentions import Link, LinkedQuestion, Method, Range
 from askgraph.parsers.base import Reading
 from askgraph.parsers.readings import reading_of
 from askgraph.pipeline import Pipeline
@@ -25,6 +23,7 @@ from askgraph.repair.answers import answer_terms, paths_to
 from askgraph.repair.edits import EditKind, edits
 from askgraph.repair.entities import find_entities, word_runs
 from askgraph.repair.outcomes import fetch_entities
+from askgraph.repair.teaching import Preview, Teacher
 from askgraph.result import Result, Value
 
 _PARSER = "repair"

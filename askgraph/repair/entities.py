@@ -6,8 +6,8 @@ from contextlib import suppress
 from pyoxigraph import NamedNode
 
 from askgraph.graphs.base import View
-from askgraph.linking.linker import Linker, Range
-from askgraph.linking.mentions import LinkedQuestion, Method
+from askgraph.linking.linker import Linker
+from askgraph.linking.mentions import LinkedQuestion, Method, Range
 
 _LONGEST_SPAN = 8
 

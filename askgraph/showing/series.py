@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from pyoxigraph import NamedNode
 
+from askgraph.answers.values import present
 from askgraph.graphs.base import Graph, View
 from askgraph.graphs.details import LATITUDE, LONGITUDE
 from askgraph.graphs.edges import Ids, Kind, distinct
@@ -18,7 +19,6 @@ from askgraph.query.dialects import DBO, WDT, property_form
 from askgraph.query.model import Compare, Follow, Instances, Measure, Query, Step, Top
 from askgraph.result import Result, Value
 from askgraph.showing.reach import Reach, query_of
-from askgraph.values import present
 
 MOST_THINGS = 200
 _RIVALS = 8

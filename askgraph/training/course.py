@@ -17,8 +17,8 @@ from askgraph.linking.linker import Linker
 from askgraph.linking.mentions import LinkedQuestion
 from askgraph.parsers.phrases import RelationClassifier
 from askgraph.parsers.search.candidate import Candidate
+from askgraph.parsers.subgraphs import classifier_for
 from askgraph.progress import progress
-from askgraph.subgraphs import classifier_for
 from askgraph.training.generation import generate
 from askgraph.training.lessons import Lesson, generated_lesson, written_lesson
 from askgraph.training.supervision import Marked, marked_candidates
@@ -40,7 +40,11 @@ class Course:
 
 
 def plan_course(
-    graph: Graph, files: Mapping[str, Sequence[Example]], generated: tuple[int, int], seed: int
+    graph: Graph,
+    files: Mapping[str, Sequence[Example]],
+    generated: tuple[int, int],
+    seed: int,
+    paraphrased: bool = True,
 ) -> Course:
     """`generated` is how many questions to generate for wording, and for ranking."""
     view, shuffler = graph.view(), random.Random(seed)
@@ -56,7 +60,8 @@ def plan_course(
         taken = set(map(id, held_out))
         course.wording.extend(_balanced([k for k in lessons if id(k) not in taken]))
     if isinstance(graph, EmbeddedGraph):
-        made = [generated_lesson(g, view) for g in generate(graph, sum(generated), seed)]
+        questions = generate(graph, sum(generated), seed, paraphrased=paraphrased)
+        made = [generated_lesson(question, view) for question in questions]
         shuffler.shuffle(made)
         cut = len(made) * generated[0] // sum(generated)
         course.wording.extend(made[:cut])

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable
 
 from askgraph.graphs.base import View
+from askgraph.linking.cues import LIGHT_WORDS
 from askgraph.linking.english import FUNCTION_WORDS
 from askgraph.linking.mentions import Method
-from askgraph.parsers.cues import LIGHT_WORDS
 from askgraph.training.course import Linked
 
 _LEAST_QUESTIONS = 4

@@ -12,14 +12,13 @@ from askgraph.graphs.base import Graph, NameKind, View
 from askgraph.graphs.memory import MemoryGraph
 from askgraph.graphs.spelling import name_key, shortened
 from askgraph.graphs.walk import Walker
-from askgraph.linking.mentions import LinkedQuestion
+from askgraph.linking.mentions import LinkedQuestion, Range
 from askgraph.linking.spans import split
 from askgraph.query.dialects import DBO, WD
 from askgraph.query.model import Follow, Query, Term
 from askgraph.training.generation import Generated
 from askgraph.training.outline import Outline, outline_of_query, outline_of_sparql
 
-Range = tuple[int, int]
 _SAME_NAME = 82
 _LONGEST_NAME = 12
 

@@ -45,13 +45,14 @@ def _loaded(name: str, folder: Path) -> Graph:
 @click.option("--seed", default=0)
 @click.option("--only", type=click.Choice(["rankers", "translator"]), help="Keep the other part.")
 def rebuild(data: Path, out: Path, seed: int, only: str | None) -> None:
-    graphs = {
+    graphs: _Questions = {
         _loaded(name, data / part): {
             path.name: read_examples(path)
             for path in sorted(data.glob(f"{part}/questions/*-train*"))
         }
         for name, part in _GRAPHS.items()
-    } | {open_graph(SAMPLE): {}}
+    }
+    graphs[open_graph(SAMPLE)] = {}
     out.mkdir(parents=True, exist_ok=True)
     if only != "translator":
         _rebuild_rankers(graphs, out, seed)

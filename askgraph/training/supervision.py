@@ -12,8 +12,8 @@ from askgraph.evaluation.questions import Example
 from askgraph.graphs.base import View
 from askgraph.graphs.edges import Ids, Kind, contained
 from askgraph.graphs.walk import Walker
+from askgraph.linking.cues import Asks
 from askgraph.linking.mentions import LinkedQuestion
-from askgraph.parsers.cues import Asks
 from askgraph.parsers.evidence import Evidence
 from askgraph.parsers.features import Features
 from askgraph.parsers.phrases import RelationClassifier

@@ -26,16 +26,18 @@ from askgraph.parsers.models import (
     trained_folder,
 )
 from askgraph.parsers.phrases import PhraseModel, RelationClassifier
+from askgraph.parsers.subgraphs import vocabulary_for
 from askgraph.progress import progress
 from askgraph.query.checking import check_query
-from askgraph.subgraphs import vocabulary_for
 from askgraph.training.course import Linked, link_lessons, mark_lessons, plan_course
 from askgraph.training.fit_inference import fit_inference, with_trust
 from askgraph.training.fit_names import fit_names
 from askgraph.training.fit_order import fit_order
 from askgraph.training.fit_phrases import Wordings, fit_phrases
 from askgraph.training.fit_scorer import fit_scorer
+from askgraph.training.generation.pairs import generate_pairs
 from askgraph.training.selection import select
+from askgraph.training.translation.train import train_translator
 from askgraph.training.weak import with_queries
 
 _GENERATED, _GENERATED_ALONE = (2000, 700), (6000, 2000)
@@ -55,21 +57,30 @@ class Report:
     reached: int
     seconds: float
     inference: str
+    translation: str
 
     def __str__(self) -> str:
-        text = f"Trained {self.graph} in {self.seconds:.0f} s. Questions: {self.questions:,}"
+        text = f"Trained {self.graph} in {self.seconds:.0f} s"
+        text += f". Questions: {self.questions:,}" if self.questions else " on generated questions"
         text += f", of which {self.chosen:,} were used." if self.chosen < self.questions else "."
         if self.searched:
             text += (
                 f" The search reached the answers of {self.reached:,} of {self.searched:,} tried."
             )
-        return f"{text} {self.inference}"
+        return f"{text} {self.inference} {self.translation}".strip()
 
 
-def train_graph(graph: Graph | str, examples: Iterable[Example], seed: int = 0) -> Report:
+def train_graph(
+    graph: Graph | str,
+    examples: Iterable[Example] = (),
+    seed: int = 0,
+    translator: bool = True,
+    paraphrased: bool = True,
+) -> Report:
     """Training starts from the shipped models, and replaces the graph's own only at its end.
 
-    Records with subgraphs train models of their own, which are kept under the graph's name.
+    With no examples it generates all of its questions, which are `paraphrased` or worded by labels
+    alone. Records with subgraphs train models of their own, which are kept under the graph's name.
     """
     began, selection = time.perf_counter(), select(examples, seed)
     if selection.offered and not selection.usable:
@@ -84,10 +95,14 @@ def train_graph(graph: Graph | str, examples: Iterable[Example], seed: int = 0) 
     elif isinstance(graph, str):
         graph = open_graph(graph)
     chosen = selection.on_subgraphs or _with_answers(selection.on_graph, graph)
-    searched, reached, knowledge = _fit(graph, chosen, seed)
+    if not chosen:
+        generate_pairs(graph, 1, seed)  # Says why, if no question can be generated.
+    searched, reached, knowledge = _fit(graph, chosen, seed, paraphrased)
+    has_translator = translator and not selection.on_subgraphs
+    translation = train_translator(graph, chosen, seed) if has_translator else ""
     seconds = time.perf_counter() - began
     counts = (selection.usable, len(chosen), searched, reached)
-    return Report(graph.name, *counts, seconds, str(knowledge))
+    return Report(graph.name, *counts, seconds, str(knowledge), translation)
 
 
 def _with_relations(subgraphs: MemoryGraph, records: Sequence[Example]) -> MemoryGraph:
@@ -97,10 +112,12 @@ def _with_relations(subgraphs: MemoryGraph, records: Sequence[Example]) -> Memor
     return subgraphs.holding(replace(subgraphs.subgraph, relations=relations))
 
 
-def _fit(graph: Graph, examples: Sequence[Example], seed: int) -> tuple[int, int, Knowledge]:
+def _fit(
+    graph: Graph, examples: Sequence[Example], seed: int, paraphrased: bool
+) -> tuple[int, int, Knowledge]:
     """Says how many questions were searched, and for how many that reached the answers."""
     shipped, generated = shipped_models(), _GENERATED if examples else _GENERATED_ALONE
-    course = plan_course(graph, {"questions": examples}, generated, seed)
+    course = plan_course(graph, {"questions": examples}, generated, seed, paraphrased)
     vocabulary, dialect = vocabulary_for(graph), graph.dialect.name
     wording = link_lessons(course.wording, graph, shipped.linker)
     names = {

@@ -24,8 +24,8 @@ _SEED = 2**31
 
 def built_in(graph: Graph) -> dict[str, Source]:
     sources: dict[str, Source] = {}
-    written = settings.app_folder() / "benchmarks" / "held-out-sample.json"
-    if graph.name == SAMPLE and written.exists():
+    written = settings.app_folder() / "demo" / "sample" / "questions.json"
+    if graph.name == SAMPLE:
         sources["Everyday questions (model-written)"] = partial(stream_examples, written)
     if isinstance(graph, EmbeddedGraph):
         sources["Generated from this graph (easier than people's)"] = partial(_generated, graph)

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from askgraph.feedback.keys import LONGEST_QUESTION, question_key
-from askgraph.feedback.teaching import Teacher
 from askgraph.pipeline import Pipeline
+from askgraph.repair.teaching import Teacher
 from askgraph.result import Result
 from demo.cells import preview
 from demo.failures import reported

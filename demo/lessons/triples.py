@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from askgraph.feedback.teaching import Teacher
 from askgraph.pipeline import Pipeline
 from askgraph.query.dialects import WD, WDT
 from askgraph.query.sparql import Speller
+from askgraph.repair.teaching import Teacher
 from askgraph.result import Result
 from demo.cells import answer_markup
 from demo.failures import reported

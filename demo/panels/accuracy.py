@@ -3,8 +3,8 @@
 import plotly.graph_objects as go
 import streamlit as st
 
-from askgraph.feedback.log import QuestionLog
 from askgraph.pipeline import Pipeline
+from askgraph.repair.log import QuestionLog
 from demo.charts import ACCENT, draw
 
 _MOST_WHOLE_TICKS = 10

@@ -7,9 +7,9 @@ import streamlit as st
 from askgraph.feedback.memory import may_bear_on
 from askgraph.feedback.queue import Item, Queue
 from askgraph.feedback.records import Correction
-from askgraph.feedback.teaching import Teacher
 from askgraph.pipeline import Pipeline
 from askgraph.repair.drafts import Draft
+from askgraph.repair.teaching import Teacher
 from demo.cells import preview
 from demo.markup import counted, muted, notice, show
 from demo.opening import asking_spinner, is_live

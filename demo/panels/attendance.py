@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from askgraph.feedback.log import QuestionLog
 from askgraph.feedback.roster import Roster
 from askgraph.pipeline import Pipeline
+from askgraph.repair.log import QuestionLog
 from demo.markup import Html, counted, joined, muted, notice, show, table, tag
 from demo.room.announcing import address_to_hand_out
 from demo.room.identity import hosting, remove

@@ -6,9 +6,9 @@ from functools import partial
 import streamlit as st
 
 from askgraph.feedback.records import Correction
-from askgraph.feedback.teaching import Preview
 from askgraph.feedback.template import Template
 from askgraph.repair.drafts import Draft
+from askgraph.repair.teaching import Preview
 from demo.cells import preview
 from demo.failures import reported
 from demo.markup import counted, heading, muted, notice, show, table, tag

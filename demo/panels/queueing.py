@@ -8,10 +8,11 @@ from tempfile import TemporaryDirectory
 import streamlit as st
 
 from askgraph.errors import AskgraphError
-from askgraph.feedback.exchange import export_text, read_questions
+from askgraph.evaluation.questions import read_questions
 from askgraph.feedback.queue import Queue
 from askgraph.files import format_suffix
 from askgraph.pipeline import Pipeline
+from askgraph.repair.exchange import export_text
 from demo.failures import reported
 from demo.markup import counted, heading, notice
 from demo.room.access import host_only

@@ -5,10 +5,10 @@ from datetime import datetime
 import streamlit as st
 
 from askgraph.feedback.records import TemplateEntry
-from askgraph.feedback.teaching import Teacher
 from askgraph.parsers.base import Reading
 from askgraph.pipeline import Pipeline
 from askgraph.repair.drafts import Draft
+from askgraph.repair.teaching import Teacher
 from askgraph.result import Result
 from demo.cells import preview
 from demo.failures import reported

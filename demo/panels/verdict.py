@@ -3,10 +3,10 @@
 import streamlit as st
 
 from askgraph.feedback.records import Correction
-from askgraph.feedback.teaching import Teacher
 from askgraph.graphs.catalog import SAMPLE
 from askgraph.pipeline import Pipeline
 from askgraph.repair.drafts import Draft
+from askgraph.repair.teaching import Teacher
 from askgraph.result import Result
 from demo.markup import notice
 from demo.panels.fixer import fixer

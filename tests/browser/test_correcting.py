@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from askgraph.feedback.exchange import read_questions
+from askgraph.evaluation.questions import read_questions
 
 CITY_OF_MAKER = (
     "SELECT ?city { <http://shop.example/kettle> <http://shop.example/maker> ?maker .\n"

@@ -1,5 +1,5 @@
-from askgraph.feedback.teaching import Teacher
 from askgraph.pipeline import Pipeline
+from askgraph.repair.teaching import Teacher
 
 
 def test_a_template_on_an_endpoint_costs_few_round_trips(connected, engine, tmp_path):

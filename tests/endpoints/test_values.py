@@ -1,12 +1,12 @@
 import pytest
 from pyoxigraph import NamedNode
 
+from askgraph.answers.values import page_of, present
 from askgraph.literals import date_text, quantity_text, read_point
 from askgraph.parsers.base import Reading
 from askgraph.query.dialects import DBO, DBR, PQ, WD, WDT, P
 from askgraph.query.model import Follow, Measure, Query, Step
 from askgraph.query.sparql import to_sparql
-from askgraph.values import page_of, present
 
 
 @pytest.fixture(params=["embedded", "oxigraph", "virtuoso"])

@@ -6,10 +6,10 @@ from pyoxigraph import NamedNode
 from askgraph.evaluation.answerer import Answerer
 from askgraph.evaluation.examples import Example
 from askgraph.evaluation.measuring import measure
-from askgraph.feedback.teaching import Teacher
 from askgraph.graphs.catalog import load_graph
 from askgraph.pipeline import Pipeline
 from askgraph.query.model import Step
+from askgraph.repair.teaching import Teacher
 from askgraph.result import Fact
 from askgraph.training.fit_inference import fit_inference
 from askgraph.training.lessons import Lesson

@@ -1,5 +1,6 @@
 from collections import Counter
 
+from askgraph.answers.values import best_first
 from askgraph.evaluation.examples import Example
 from askgraph.inference.intent import chain_query
 from askgraph.parsers.readings import reading_of
@@ -7,7 +8,6 @@ from askgraph.query.model import Step
 from askgraph.training.fit_order import fit_order
 from askgraph.training.lessons import Lesson
 from askgraph.training.outline import Outline
-from askgraph.values import best_first
 
 from .conftest import HOME
 

@@ -8,13 +8,13 @@ from pyoxigraph import BlankNode, NamedNode
 
 from askgraph.evaluation.answerer import Answerer
 from askgraph.evaluation.examples import Posed
-from askgraph.feedback.teaching import Teacher
 from askgraph.graphs.edges import EdgeIndex
 from askgraph.graphs.pruning import Edge, PrunedView, random_share, without_edges
 from askgraph.graphs.walk import Walker
 from askgraph.pipeline import Pipeline
 from askgraph.query.dialects import PS, WD, WDT, P
 from askgraph.query.model import Follow, Query, Step
+from askgraph.repair.teaching import Teacher
 
 from .conftest import AUTHOR, FILMS
 

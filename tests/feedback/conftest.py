@@ -4,7 +4,7 @@ import pytest
 
 from askgraph.feedback.memory import Memory
 from askgraph.feedback.store import FeedbackStore
-from askgraph.feedback.teaching import Teacher
+from askgraph.repair.teaching import Teacher
 
 
 @pytest.fixture(scope="session")

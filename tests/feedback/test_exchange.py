@@ -11,8 +11,8 @@ from click.testing import CliRunner
 from askgraph.cli import main
 from askgraph.errors import AskgraphError
 from askgraph.evaluation.questions import read_examples, read_questions
-from askgraph.feedback.exchange import export_corrections, import_corrections
 from askgraph.feedback.records import Mark
+from askgraph.repair.exchange import export_corrections, import_corrections
 
 WD = "http://www.wikidata.org/entity/"
 SEAT, CAPITAL = "What is the hot seat of Peru?", "SELECT ?x { wd:Q419 wdt:P36 ?x }"

@@ -11,13 +11,13 @@ from click.testing import CliRunner
 
 from askgraph.cli import main
 from askgraph.errors import AskgraphError
-from askgraph.feedback.exchange import export_text
-from askgraph.feedback.log import QuestionLog
 from askgraph.feedback.pending import decide, next_pending, pending, pending_counts
 from askgraph.feedback.queue import Queue
 from askgraph.feedback.roster import Roster
 from askgraph.feedback.store import FeedbackStore
-from askgraph.feedback.teaching import Teacher
+from askgraph.repair.exchange import export_text
+from askgraph.repair.log import QuestionLog
+from askgraph.repair.teaching import Teacher
 from demo.room import fairness
 from demo.room.fairness import VisitorPipeline
 from demo.room.rates import RateLimit

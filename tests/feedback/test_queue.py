@@ -7,10 +7,10 @@ import pytest
 
 from askgraph.errors import AskgraphError
 from askgraph.feedback import queue as queue_module
-from askgraph.feedback.log import QuestionLog
 from askgraph.feedback.queue import Queue
 from askgraph.feedback.records import Correction
 from askgraph.feedback.store import FeedbackStore
+from askgraph.repair.log import QuestionLog
 from askgraph.result import Result
 
 

@@ -5,8 +5,8 @@ from random import Random
 import pytest
 
 from askgraph.errors import AskgraphError
-from askgraph.feedback.log import QuestionLog
 from askgraph.feedback.records import Mark
+from askgraph.repair.log import QuestionLog
 
 ENTITY = "https://askgraph.example/entity/"
 E = f"PREFIX e: <{ENTITY}> "

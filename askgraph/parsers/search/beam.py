@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
 
-from askgraph.parsers.cues import Asks
+from askgraph.linking.cues import Asks
 from askgraph.parsers.phrases import HOPS, NOTHING
 from askgraph.parsers.search.candidate import WORD_REWARD, Candidate
 from askgraph.parsers.search.constraints import constrained

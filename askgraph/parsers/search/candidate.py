@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from askgraph.graphs.edges import Ids
-from askgraph.linking.mentions import Link, Method
+from askgraph.linking.mentions import Link, Method, Range
 from askgraph.parsers.evidence import Evidence
-from askgraph.parsers.phrases import Range
 from askgraph.parsers.vocabulary import Floats
 from askgraph.query.model import Operation, Query, Term
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from askgraph.graphs.edges import Kind, contained
-from askgraph.parsers.cues import Asks
+from askgraph.linking.cues import Asks
 from askgraph.parsers.phrases import ANYWHERE
 from askgraph.parsers.search.candidate import Anchor, Candidate, Use
 from askgraph.parsers.search.ground import Ground, Option

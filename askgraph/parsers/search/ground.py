@@ -10,10 +10,9 @@ from askgraph.graphs.base import View
 from askgraph.graphs.edges import NO_IDS, Ids, Kind, contained, distinct
 from askgraph.graphs.surroundings import Surroundings
 from askgraph.graphs.walk import Walker
-from askgraph.linking.mentions import Link, Method
-from askgraph.parsers.cues import bits
+from askgraph.linking.mentions import Link, Method, Range, bits
 from askgraph.parsers.evidence import Evidence
-from askgraph.parsers.phrases import NOTHING, Range
+from askgraph.parsers.phrases import NOTHING
 from askgraph.parsers.search.candidate import Anchor, Candidate, Use
 from askgraph.query.dialects import WDT, property_form
 from askgraph.query.model import Operation, Step, Term

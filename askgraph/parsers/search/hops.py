@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from askgraph.graphs.edges import Kind, contained
-from askgraph.parsers.cues import Asks
+from askgraph.linking.cues import Asks
 from askgraph.parsers.phrases import ANYWHERE, HOPS, Slot
 from askgraph.parsers.search.candidate import WORD_REWARD, Anchor, Candidate, Use
 from askgraph.parsers.search.ground import Ground, Option

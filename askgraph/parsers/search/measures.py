@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from askgraph.graphs.edges import Kind
-from askgraph.parsers.cues import Comparison, Ordering
+from askgraph.linking.cues import Comparison, Ordering
 from askgraph.parsers.phrases import ANYWHERE
 from askgraph.parsers.search.candidate import Anchor, Candidate, Use
 from askgraph.parsers.search.ground import Ground, Option

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from askgraph.graphs.edges import Ids, Kind
-from askgraph.parsers.cues import Comparison
+from askgraph.linking.cues import Comparison
 from askgraph.parsers.phrases import ANYWHERE
 from askgraph.parsers.search.candidate import Candidate, Use
 from askgraph.parsers.search.ground import Ground

@@ -13,9 +13,8 @@ from askgraph.feedback.template import Slot, Template
 from askgraph.feedback.values import find_values
 from askgraph.graphs.base import NameKind, View
 from askgraph.linking.english import FUNCTION_WORDS
-from askgraph.linking.mentions import Link, LinkedQuestion, Method
+from askgraph.linking.mentions import Link, LinkedQuestion, Method, Range
 
-Range = tuple[int, int]
 _LONGEST_TEXT = 8
 _GUESS = 0.65
 _OPENING_QUOTES, _CLOSING_QUOTES = "\"'“‘[", "\"'”’]"

@@ -10,10 +10,9 @@ from askgraph.feedback.template import Phrase
 from askgraph.feedback.words import is_content, stems
 from askgraph.graphs.base import View
 from askgraph.graphs.spelling import name_key
-from askgraph.linking.mentions import Link, LinkedQuestion, Token
+from askgraph.linking.mentions import Link, LinkedQuestion, Token, bits
 from askgraph.linking.spans import split
 from askgraph.parsers.base import Parser, Reading
-from askgraph.parsers.cues import bits
 from askgraph.parsers.templates.parser import credit
 from askgraph.query.dialects import WDT, in_form
 

@@ -9,7 +9,8 @@ from askgraph.feedback.keys import ARTICLES, is_slot
 from askgraph.feedback.memory import Branch, Recall, Wording
 from askgraph.feedback.records import Correction
 from askgraph.feedback.template import SlotKind
-from askgraph.parsers.templates.fillers import Filler, Fillers, Range, is_consistent
+from askgraph.linking.mentions import Range
+from askgraph.parsers.templates.fillers import Filler, Fillers, is_consistent
 from askgraph.parsers.templates.matches import Match
 
 _MOST_PARSES = 40

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 
-from askgraph.linking.mentions import LinkedQuestion
-from askgraph.parsers.cues import Cues, NameTest, Number, Ordering, bits, find_numbers
+from askgraph.linking.cues import Cues, NameTest, Number, Ordering, find_numbers
+from askgraph.linking.mentions import LinkedQuestion, bits
 from askgraph.parsers.search.candidate import Anchor
 from askgraph.query.units import UNIT_WORDS
 

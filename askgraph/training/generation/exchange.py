@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from askgraph.errors import AskgraphError
+from askgraph.evaluation.qald import qald_record
 from askgraph.evaluation.questions import Example, read_examples
-from askgraph.feedback.exchange import in_force
 from askgraph.feedback.store import FeedbackStore
 from askgraph.files import format_suffix, write_whole
-from askgraph.qald import qald_record
+from askgraph.repair.exchange import in_force
 
 _OPENING = '{"dataset": {"id": "generated"}, "questions": [\n'
 

@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from askgraph.graphs.base import Graph
+from askgraph.linking.cues import Asks, find_cues
 from askgraph.linking.mentions import LinkedQuestion, Token
 from askgraph.linking.spans import split
-from askgraph.parsers.cues import Asks, find_cues
 from askgraph.training.generation.book import merged_entries
 from askgraph.training.generation.grammar import (
     agreeing,

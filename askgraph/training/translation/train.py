@@ -20,17 +20,13 @@ from askgraph.training.generation import generate
 from askgraph.training.lessons import generated_lesson, written_lesson
 from askgraph.training.translation.samples import Sample, samples_of
 
-WITHOUT_TORCH = (
+_WITHOUT_TORCH = (
     "PyTorch is not installed, so `translate` was not trained, and keeps the shipped weights."
     " To train it too, install the extra: pip install '.[translate]'"
 )
 _MOST_WRITTEN, _GENERATED, _EPOCHS = 4000, 3000, 4
 # People's wording is scarce, and a small file of it counts twice.
 _SMALL_FILE = 5000
-
-
-def has_torch() -> bool:
-    return find_spec("torch") is not None
 
 
 def course_of(
@@ -59,19 +55,20 @@ def course_of(
     return StepTable(classifier.vocabulary), samples
 
 
-def train_translator(graph: Graph, examples: Sequence[Example], seed: int = 0) -> int:
-    """Follows `train_graph`, whose models it joins. Says how many questions it learned from."""
+def train_translator(graph: Graph, examples: Sequence[Example], seed: int) -> str:
+    """Joins the models that were just trained for the graph, and says how it went."""
+    if find_spec("torch") is None:
+        return _WITHOUT_TORCH
     from askgraph.training.translation.fitting import fit_translator
 
     models = models_for(graph)
-    assert models is not shipped_models()
     table, samples = course_of(
         graph, models, {"questions": examples}, _MOST_WRITTEN, _GENERATED, seed
     )
     if not samples:
-        return 0
+        return "`translate` could write the query of none of the questions, and was not trained."
     fitted = fit_translator([(table, samples)], shipped_models().translator, _EPOCHS, seed)
     with locked(graph.folder), TemporaryDirectory(dir=graph.folder) as draft:
         fitted.save(Path(draft))
         Path(draft, TRANSLATOR_FILE).replace(models.folder / TRANSLATOR_FILE)
-    return len(set(map(id, samples)))
+    return f"`translate` learned from {len(set(map(id, samples))):,} questions."

@@ -11,8 +11,8 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from askgraph.linking.english import AUXILIARIES, FUNCTION_WORDS, word_set
-from askgraph.linking.mentions import LinkedQuestion
-from askgraph.parsers.grading import GRADES, Grade
+from askgraph.linking.grading import GRADES, Grade
+from askgraph.linking.mentions import LinkedQuestion, bits
 from askgraph.query.model import Operator
 from askgraph.query.units import UNIT_WORDS
 
@@ -135,10 +135,6 @@ class Cues:
         return mask
 
 
-def bits(start: int, end: int) -> int:
-    return (1 << end) - (1 << start)
-
-
 class _Phrases:
     """Regular expressions over the question's words, answered in token positions."""
 
@@ -180,7 +176,9 @@ def find_cues(question: LinkedQuestion) -> Cues:
         orderings=tuple(o for o in _orderings(words, numbers) if not o.mask & compared),
         comparisons=comparisons,
         name_test=_name_test(question, phrases),
-        columns=phrases.first("(?:and|with) (?:their|its)|along with|together with"),
+        columns=phrases.first(
+            "(?:and|(?:along |together )?with) (?:their|its)|(?:along|together) with(?= the )"
+        ),
         per=phrases.first("per(?! capita)|(?:for|by|in|of|does|did|has) (?:each|every)|grouped by"),
         numbers=sum(bits(n.start, n.end) for n in numbers if words[n.start][0].isdigit()),
     )

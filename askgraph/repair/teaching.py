@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from askgraph.errors import AskgraphError
 from askgraph.feedback.deriving import derive
@@ -14,13 +13,11 @@ from askgraph.feedback.keys import check_question, question_key
 from askgraph.feedback.memory import may_bear_on
 from askgraph.feedback.records import Correction, Mark
 from askgraph.feedback.template import Template
-from askgraph.feedback.trials import variations
 from askgraph.parsers.base import Reading
+from askgraph.pipeline import Pipeline
 from askgraph.query.checking import check_query
+from askgraph.repair.trials import variations
 from askgraph.result import Result
-
-if TYPE_CHECKING:
-    from askgraph.pipeline import Pipeline
 
 _TRIALS = 3
 

@@ -13,8 +13,8 @@ from askgraph.errors import AskgraphError
 from askgraph.evaluation.questions import Example
 from askgraph.evaluation.report import Outcome, Report, evaluate
 from askgraph.feedback.store import FeedbackStore
-from askgraph.feedback.teaching import Teacher
 from askgraph.pipeline import Pipeline
+from askgraph.repair.teaching import Teacher
 
 
 class Point(NamedTuple):

@@ -10,16 +10,15 @@ from pathlib import Path
 from typing import Any, NamedTuple, cast, get_args
 
 from askgraph.errors import AskgraphError
+from askgraph.evaluation.qald import qald_record
 from askgraph.evaluation.questions import DETAILS, NO_ANSWER, Example, read_examples
-from askgraph.evaluation.questions import read_questions as read_questions
 from askgraph.feedback.keys import question_key
 from askgraph.feedback.memory import Memory
 from askgraph.feedback.records import Correction, Mark, Verdict, now
 from askgraph.feedback.store import FeedbackStore
-from askgraph.feedback.teaching import Teacher
 from askgraph.files import write_whole
 from askgraph.progress import progress
-from askgraph.qald import qald_record
+from askgraph.repair.teaching import Teacher
 from askgraph.tables import guarded
 
 _LONGEST_CELL = 32_000
