@@ -44,7 +44,8 @@ class Browser:
 
     async def call(self, method: str, session: str = "", **params: object) -> dict[str, Any]:
         number = next(self._ids)
-        self._replies[number] = awaited = asyncio.Future()
+        awaited: asyncio.Future[Any] = asyncio.Future()
+        self._replies[number] = awaited
         message = {"id": number, "method": method, "params": params, "sessionId": session}
         await self._connection.send(json.dumps(message))
         await asyncio.wait([awaited, self._listening], return_when=asyncio.FIRST_COMPLETED)

@@ -13,6 +13,7 @@ from askgraph.pipeline import Pipeline
 from askgraph.query.dialects import WDT
 from askgraph.repair.teaching import Teacher
 from askgraph.training.generation import generate
+from askgraph.training.generation.book import entries
 from askgraph.training.generation.pairs import generate_pairs
 from askgraph.training.generation.paraphrases import Paraphraser, keeps_meaning
 from askgraph.training.generation.text import marked
@@ -136,3 +137,8 @@ def test_a_graph_without_classes_borrows_wording_by_its_relations_names(home, tm
     )
     assert "director" in worded and "films" in worded
     assert "director" not in bare and "directed" in bare
+
+
+@pytest.mark.parametrize("name", ["works_in", "led_by", "office"])
+def test_a_name_that_could_mean_several_things_borrows_nothing(name):
+    assert not entries(f"https://staff.example/{name}")

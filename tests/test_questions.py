@@ -109,6 +109,7 @@ def test_no_answer_says_why(sample_pipeline, question, message):
         "Who are Barack Obama's sons?",
         "What is the fortieth largest planet?",
         "What is the GDP of Peru?",
+        "What is the legal dough of Peru?",
         "Which scientists were born in Paris?",
         "When were the presidents of the United States born?",
     ],

@@ -1,11 +1,14 @@
 """`train` on a graph whose relations' names say nothing, so that only training can help."""
 
 import random
+import sys
 
 import pytest
+from click.testing import CliRunner
 from pyoxigraph import NamedNode
 
 import askgraph
+from askgraph.cli import main
 from askgraph.errors import AskgraphError
 from askgraph.evaluation.questions import Example
 from askgraph.graphs.catalog import load_graph, open_graph
@@ -80,3 +83,29 @@ def test_a_gold_query_is_read_as_paths_from_its_entities():
     assert outline.paths[NamedNode(WD + "Q1")] == [(Step(WDT + "P26"), start_time)]
     assert outline.paths[NamedNode(WD + "Q2")] == [(Step(WDT + "P26", True), start_time)]
     assert outline_of_sparql("SELECT nonsense", WIKIDATA) is None
+
+
+def test_with_no_files_it_generates_and_says_what_it_left_out(home, tmp_path, monkeypatch):
+    rows = (f"{m},operator,{FACTS[m, 'k1']}\n" for m in MACHINES[:8])
+    (tmp_path / "plant.csv").write_text("subject,relation,object\n" + "".join(rows))
+    load_graph("small", [tmp_path / "plant.csv"])
+    monkeypatch.setitem(sys.modules, "torch", None)  # As if it were not installed.
+    printed = CliRunner().invoke(main, ["train", "--graph", "small"], catch_exceptions=False).stdout
+    assert "on generated questions" in printed and "PyTorch is not installed" in printed
+    pipeline = askgraph.open("small")
+    assert pipeline.parsers["auto"] is pipeline.rank
+    answers = pipeline.ask(f"Who is the operator of {MACHINES[3]}?").answers
+    assert [answer.label for answer in answers] == [FACTS[MACHINES[3], "k1"]]
+
+
+def test_an_endpoint_needs_files():
+    with pytest.raises(AskgraphError, match="only from a loaded graph"):
+        train_graph("wikidata")
+
+
+def test_the_translator_learns_what_was_taught_too(trained):
+    pytest.importorskip("torch")
+    pipeline = askgraph.open("plant")
+    for machine in MACHINES[45:]:
+        answers = pipeline.ask(with_query(machine).question, "translate").answers
+        assert [answer.label for answer in answers] == [FACTS[machine, "k3"]]

@@ -68,7 +68,7 @@ class Subgraph:
         nameless = {name for name in self.names if is_nameless(name)}
         if not nameless or nameless.issuperset(topics or self.names):
             return self  # Where ids stand for everything, they mark no mediator.
-        few = (self.names[node] for node in np.flatnonzero(degrees <= _MOST_MEDIATED))
+        few = (self.names[node] for node in np.flatnonzero(degrees <= _MOST_MEDIATED).tolist())
         mediators = nameless.intersection(few).difference(topics)
         kept, entries, exits = [], defaultdict(list), defaultdict(list)
         for subject, relation, value in self:

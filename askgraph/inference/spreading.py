@@ -32,7 +32,7 @@ def rank_answers(gap: Gap, rules: Rules, onward: Path, needs_path: bool) -> Rank
     edges = gap.edges
     found = suspects(gap, Walks(gap), rules.rules, commonest_targets(edges, gap.step))
     if needs_path:
-        found = Suspects(*(part[found.votes.any(axis=1)] for part in found))
+        found = Suspects._make(part[found.votes.any(axis=1)] for part in found)
     fillers, chances = found.nodes, rules.chances(found)
     chances = chances / max(chances.sum(), 1) if onward else chances
     if onward and not needs_path and len(ordinary := _ordinary_targets(gap)):
@@ -49,7 +49,7 @@ def rank_answers(gap: Gap, rules: Rules, onward: Path, needs_path: bool) -> Rank
     backers = owners[places == order[0]]
     best = backers[chances[backers].argmax()]
     votes = found.votes[best] if best < len(found.nodes) else np.zeros(0)
-    support = rules.rules[votes.argmax()].path if votes.any() else ()
+    support = rules.rules[int(votes.argmax())].path if votes.any() else ()
     return Ranked(answers[order], totals[order].clip(0, 1), int(fillers[best]), support)
 
 
@@ -57,8 +57,8 @@ def _ordinary_targets(gap: Gap) -> Ids:
     """The targets of an even sample of the step's edges."""
     targets, uses = targets_of(gap.edges, gap.step)
     places = np.linspace(0, uses.sum(), _ORDINARY_TARGETS * bool(len(uses)), endpoint=False)
-    sample = targets[uses.cumsum().searchsorted(places, "right")]
-    return sample[~contained(sample, gap.known) & (sample != gap.source)]
+    sample: Ids = targets[uses.cumsum().searchsorted(places, "right")]
+    return sample.compress(~contained(sample, gap.known) & (sample != gap.source))
 
 
 def _ends(edges: EdgeIndex, starts: Ids, path: Path, avoiding: int) -> tuple[Ids, Ids]:

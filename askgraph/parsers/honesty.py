@@ -110,6 +110,13 @@ def _off_topic(features: Features, candidate: Candidate) -> int:
     words, focus, mask = features.question.words, cues.focus, evidence.foreign
     if cues.wants_year and len(things) and features.ground.edges.kinds[things[0]] == Kind.ENTITY:
         mask |= sum(1 << index for index, word in enumerate(words) if word.startswith("year"))
+    # Where training cannot vouch for a relation, some word must: a "boss" is not an "office".
+    instance_of = evidence.vocabulary.sense(Step(features.ground.view.graph.dialect.instance_of))
+    senses = [use.sense for use in candidate.uses]
+    if senses and all(s == instance_of or not evidence.is_trained[s >> 1] for s in senses):
+        free = (evidence.weights == 1) & (evidence.vector(candidate.taken) == 0)
+        if free.any() and candidate.covered[free].max() < _UNRELATED:
+            mask |= sum(1 << index for index in np.flatnonzero(free).tolist())
     # "Which scientists...?", with a list that was never narrowed to them.
     if focus is not None and len(things) > _SHORT_LIST and candidate.covered[focus] < _UNRELATED:
         mask |= any(link.mask == 1 << focus for link in features.question.links) << focus

@@ -25,7 +25,14 @@ from askgraph.query.model import (
 _AMOUNTS = {"<": "less than", "<=": "at most", "=": "exactly", ">=": "at least", ">": "more than"}
 _TIMES = {"<": "before", "<=": "in or before", "=": "in", ">=": "in or after", ">": "after"}
 _ENDS_IN_PREPOSITION = re.compile(r"\b(by|of|in|at|to|from|with|for|on|after|as)$")
-_IS_VERB = re.compile(r"(shares|follows|replaces|depicts|contains|has|owns|uses)\b")
+# "has genre" and "in language" read best as plain nouns.
+_BEFORE_NOUN = re.compile(
+    r"^(has|in) (?!.*(\b(by|of|in|at|to|from|with|for|on|as)|ed)$)(?=\S+( \S+)?$)"
+)
+_IS_VERB = re.compile(
+    r"(shares|follows|replaces|depicts|contains|has|owns|uses)\b"
+    r"|[a-z]+[^su]s (to|in|at|for|with|on|from|into)$"
+)
 
 
 def to_english(
@@ -84,7 +91,7 @@ class _Wording:
         return " or ".join(map(self.name, terms))
 
     def _label(self, step: Step) -> str:
-        return self.relation_name(step.relation).removeprefix("is ")
+        return _BEFORE_NOUN.sub("", self.relation_name(step.relation).removeprefix("is "))
 
     def _move(self, operation: Operation, text: str) -> str:
         if isinstance(operation, Instances):
@@ -102,9 +109,10 @@ class _Wording:
             return f"the {label} in {text}"
         if step.inverse:
             return f"everything {self._having(step, text)}"
-        if _IS_VERB.match(label):
-            return f"what {text} {label}"
-        return f"what {text} is {label}" if self._is_passive(step) else f"the {label} of {text}"
+        if not (_IS_VERB.match(label) or self._is_passive(step)):
+            return f"the {label} of {text}"
+        subject = f"({text})" if text.startswith(("what ", "everything ")) else text
+        return f"what {subject} {'is ' * (not _IS_VERB.match(label))}{label}"
 
     def _is_passive(self, step: Step) -> bool:
         return _ENDS_IN_PREPOSITION.search(self._label(step)) is not None

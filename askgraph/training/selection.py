@@ -26,7 +26,7 @@ class Selection(NamedTuple):
 def select(examples: Iterable[Example], seed: int) -> Selection:
     """Reads a stream once, and holds no more subgraphs than it keeps."""
     dice, offered, usable = random.Random(seed), 0, 0
-    with_query, bare = [], []
+    with_query, bare = list[Example](), list[Example]()
     records: list[tuple[float, int, Example]] = []
     for offered, example in enumerate(examples, 1):
         has_lesson = example.answers is not None or (example.sparql and example.subgraph is None)

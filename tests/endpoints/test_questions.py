@@ -134,3 +134,14 @@ def test_doctor_says_which_service_is_wrong(public):
     result = run("doctor", "--graph", "wikidata")
     failures = [line for line in result.output.splitlines() if line.startswith("FAILED")]
     assert result.exit_code == 1 and len(failures) == 1 and "Search at" in failures[0]
+
+
+def test_translate_fetches_what_it_follows(connected):
+    graph, service = connected("wd", "oxigraph", search=True)
+    pipeline = Pipeline(graph)
+    assert labels(pipeline.ask(BORN, "translate")) == ["Ulm"]
+    service.requests.clear()
+    assert labels(pipeline.ask("Which films did Tarantino direct?", "translate")) == [
+        "Pulp Fiction"
+    ]
+    assert len(service.requests) <= 10

@@ -41,7 +41,7 @@ def trained(studio_file):
     examples += [example(f"where did [{person}] die", HOME[person]) for person in DEAD]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("askgraph.training.train._GENERATED", (150, 50))  # For speed.
-        assert "Inference is on" in str(train_graph("taught-studio", examples))
+        assert "Inference is on" in str(train_graph("taught-studio", examples, translator=False))
     return Pipeline.open("taught-studio")
 
 

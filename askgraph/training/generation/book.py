@@ -7,7 +7,7 @@ from itertools import product
 from typing import NamedTuple
 
 from askgraph.graphs.base import Relation
-from askgraph.query.dialects import local_name, schema_name
+from askgraph.query.dialects import DBO, DBP, P, local_name, schema_name
 from askgraph.training.generation.labels import label_phrases
 from askgraph.training.generation.lists import Phrases, sections, words
 from askgraph.training.generation.text import expansions
@@ -47,27 +47,41 @@ def _entries() -> Mapping[str, list[Entry]]:
 @cache
 def entries(relation: str) -> tuple[Entry, ...]:
     # A Wikidata predicate's local name is its id, whichever of wdt:, p: and ps: it has.
-    by_key = _entries()
-    return tuple(by_key.get(book_key(relation)) or by_key.get(_worded_alike(relation), ()))
+    by_key, name = _entries(), schema_name(relation)
+    # One word may mean something else in another graph: DBpedia's "office" is a position held.
+    is_trusted = relation.startswith((P, DBO, DBP)) or " " in name or name.endswith("ing")
+    own = by_key.get(book_key(relation)) if is_trusted else None
+    return tuple(own or by_key.get(_worded_alike(relation), ()))
 
 
 @cache
 def _keys_by_phrase() -> Mapping[str, str]:
-    """Only phrases that say which relation is meant: not "is in", nor the "style" of a genre."""
-    vague = set(words("verbs")["vague"])
-    found: list[tuple[int, int, int, str, str]] = []
+    """Only phrases that say which relation is meant: not "works in", nor a genre's "style"."""
+    vague, rivals = set(words("verbs")["vague"]), defaultdict(list)
     for key, own in _entries().items():
         for entry, role in product(own, ("noun", "verb")):
-            is_limited = entry.subjects or entry.objects
-            for place, template in enumerate(() if is_limited else entry.phrases.get(role, ())):
+            for place, template in enumerate(entry.phrases.get(role, ())):
                 for phrase in expansions(template):
                     is_plain = role == "verb" or place == 0 or " " in phrase
                     if is_plain and set(phrase.split()) - vague:
-                        found.append(
-                            (place, -len(entry.phrases), len(found), f"{role} {phrase}", key)
-                        )
-    # Of two entries with one phrase, the fuller is the commoner relation.
-    return {phrase: key for *_, phrase, key in sorted(found, reverse=True)}
+                        rivals[role, phrase].append((key, entry))
+    keys = {}
+    for (role, phrase), found in rivals.items():
+        if role == "verb":
+            found = [pair for pair in found if _shares_stem(phrase, pair[1])]
+        # Of two entries with one phrase, the fuller is the commoner relation.
+        if general := [pair for pair in found if not (pair[1].subjects or pair[1].objects)]:
+            keys[f"{role} {phrase}"] = max(general, key=lambda pair: len(pair[1].phrases))[0]
+    return keys
+
+
+def _shares_stem(verb: str, entry: Entry) -> bool:
+    """As "was written by" does with "writer"."""
+    stems = tuple(word[:4] for word in verb.split() if len(word) > 3)
+    nouns = (noun for template in entry.phrases.get("noun", ()) for noun in expansions(template))
+    return any(
+        noun.startswith(stems) and " " not in noun and noun not in verb.split() for noun in nouns
+    )
 
 
 def _worded_alike(relation: str) -> str:

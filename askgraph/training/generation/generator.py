@@ -76,6 +76,8 @@ KINDS: dict[str, tuple[Callable[[Writer], Draft], int]] = {
 }
 ANSWERABLE = tuple(kind for kind in KINDS if kind not in ("absent", "unknown", "chat"))
 _REWORDED = 0.25
+# Beyond this, a small graph would give only more small talk and more ways to misspell it.
+_A_FACT, _FEWEST = 10, 400
 # A kind that fails this often in a row is taken to be beyond the graph, or used up.
 _PATIENCE = 600
 
@@ -93,11 +95,12 @@ class Generated:
 def generate(
     graph: EmbeddedGraph, count: int, seed: int, noisy: bool = True, paraphrased: bool = True
 ) -> list[Generated]:
-    """`count` different questions, or fewer if the graph is too small to give that many.
+    """`count` different questions, or fewer if the graph has too few facts to be worth that many.
 
     `noisy` adds slips, nicknames and far-fetched wording, which models must learn to bear.
     Unless `paraphrased`, each relation is worded by its label alone.
     """
+    count = min(count, max(_A_FACT * len(graph.edges.targets) // 2, _FEWEST))
     return list(islice(questions(Writer(graph, seed, noisy, paraphrased), KINDS), count))
 
 
