@@ -68,17 +68,18 @@ def _keys_by_phrase() -> Mapping[str, str]:
     keys = {}
     for (role, phrase), found in rivals.items():
         if role == "verb":
-            found = [pair for pair in found if _shares_stem(phrase, pair[1])]
+            by_first_noun = [pair for pair in found if _shares_stem(phrase, pair[1], 1)]
+            found = by_first_noun or [pair for pair in found if _shares_stem(phrase, pair[1], 2)]
         # Of two entries with one phrase, the fuller is the commoner relation.
         if general := [pair for pair in found if not (pair[1].subjects or pair[1].objects)]:
             keys[f"{role} {phrase}"] = max(general, key=lambda pair: len(pair[1].phrases))[0]
     return keys
 
 
-def _shares_stem(verb: str, entry: Entry) -> bool:
-    """As "was written by" does with "writer"."""
+def _shares_stem(verb: str, entry: Entry, first: int) -> bool:
+    """With one of the entry's first nouns, as "was written by" does with "writer"."""
     stems = tuple(word[:4] for word in verb.split() if len(word) > 3)
-    nouns = (noun for template in entry.phrases.get("noun", ()) for noun in expansions(template))
+    nouns = (noun for text in entry.phrases.get("noun", ())[:first] for noun in expansions(text))
     return any(
         noun.startswith(stems) and " " not in noun and noun not in verb.split() for noun in nouns
     )
