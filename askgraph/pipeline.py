@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 
 from askgraph.answers.caveats import with_caveats
@@ -62,6 +62,9 @@ class Pipeline:
         self._models = models_for(graph)
         self.reasoner = Reasoner(Knowledge.load(self._models.folder))
         self.linker = self._models.linker
+        # Each reading that a page previews is of the same question.
+        linker = self.linker
+        self._linked = lru_cache(64)(lambda question: linker.link(question, graph.view()))
         if isinstance(graph, EmbeddedGraph):
             _ = self.parsers
 
@@ -166,7 +169,8 @@ class Pipeline:
             _check(question)
             view = self.graph.view()
             with clock.step("link"):
-                linked = self.linker.link(question, view)
+                is_embedded = isinstance(self.graph, EmbeddedGraph)
+                linked = self._linked(question) if is_embedded else self.linker.link(question, view)
             with clock.step("query"):
                 return self._answered(result, linked, reading, view)
         except AskgraphError as error:

@@ -16,7 +16,7 @@ from askgraph.parsers.evidence import Evidence
 from askgraph.parsers.features import Features
 from askgraph.parsers.models import Models, Scorer
 from askgraph.parsers.phrases import RelationClassifier
-from askgraph.parsers.readings import HEAVY, MOST_READINGS, as_asked, reading_of
+from askgraph.parsers.readings import MOST_READINGS, as_asked, is_heavy, reading_of
 from askgraph.parsers.scoring import Table, Verdict
 from askgraph.parsers.search.beam import search
 from askgraph.parsers.search.candidate import Candidate
@@ -87,8 +87,7 @@ class RankParser:
             reading = reading_of(
                 query, view, float(confidence), self.name, links, unexplained(index)
             )
-            is_heavy = candidates[index].peak > HEAVY and len(query.operations) > 1
-            readings.append(replace(reading, is_heavy=True) if is_heavy else reading)
+            readings.append(replace(reading, is_heavy=is_heavy(query, candidates[index].peak)))
         best, unanswerable = candidates[ranked[0][0]], verdict[Verdict.UNANSWERABLE]
         return Proposal(tuple(readings), honesty.refusal(features, best, unanswerable))
 

@@ -10,12 +10,22 @@ from askgraph.linking.mentions import Link
 from askgraph.parsers.base import Reading
 from askgraph.parsers.search.ground import Ground
 from askgraph.query.english import to_english
-from askgraph.query.model import Query
+from askgraph.query.model import IsA, Query, Top
 from askgraph.query.sparql import to_sparql
 
 MOST_READINGS = 5
-HEAVY = 5000
-"""A query that passes through more things than this is run with a time limit."""
+_MANY, _MANY_TO_MEASURE = 5000, 300
+
+
+def is_heavy(query: Query, peak: int) -> bool:
+    """Whether it needs a time limit. `peak` is the most things that it holds at any point."""
+    tops = [operation for operation in query.operations if isinstance(operation, Top)]
+    measures = [*query.columns, *(top.measure for top in tops if top.measure)]
+    # The store may join a class with all that is measured, however few of its members are left.
+    has_class = any(isinstance(operation, IsA) for operation in query.operations)
+    if any(m.of_class is not None or (m.count and has_class) for m in measures):
+        return True
+    return peak > (_MANY_TO_MEASURE if measures else _MANY) and len(query.operations) > 1
 
 
 def reading_of(

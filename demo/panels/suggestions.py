@@ -21,7 +21,7 @@ _RELATIONS_NAMED = 30
 class _Allowance:
     """The processor time that suggestions may take unasked, so that a full room stays quick."""
 
-    SHARE, MOST_SECONDS = 0.1, 3.0
+    SHARE, MOST_SECONDS = 0.04, 1.5
 
     def __init__(self) -> None:
         self._paid_until = 0.0

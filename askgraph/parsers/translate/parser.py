@@ -15,7 +15,7 @@ from askgraph.parsers.base import Proposal, Reading
 from askgraph.parsers.evidence import Evidence
 from askgraph.parsers.models import Models
 from askgraph.parsers.phrases import RelationClassifier
-from askgraph.parsers.readings import HEAVY, MOST_READINGS, as_asked, reading_of
+from askgraph.parsers.readings import MOST_READINGS, as_asked, is_heavy, reading_of
 from askgraph.parsers.search.candidate import Anchor
 from askgraph.parsers.search.ground import Ground
 from askgraph.parsers.translate.decoding import Choice, Decoding, Hypothesis, Translator
@@ -90,7 +90,7 @@ class TranslateParser:
         links = tuple(dict.fromkeys(link for anchor in anchors for link in anchor.links))
         left = _unexplained(ground, guide, query)
         reading = reading_of(query, ground.view, confidence, self.name, links, left)
-        return replace(reading, is_heavy=guide.peak > HEAVY and len(query.operations) > 1)
+        return replace(reading, is_heavy=is_heavy(query, guide.peak))
 
     def trace(self, question: LinkedQuestion, view: View, constrained: bool = True) -> Trace:
         """Each step of the best hypothesis. Without constraints it may not be a query at all.
@@ -108,7 +108,7 @@ class TranslateParser:
         if (query := query_of(best.tokens)) is None:
             return None
         reading = reading_of(query, view, min(float(np.exp(best.score)), 1.0), self.name)
-        return replace(reading, is_heavy=best.guide is None or best.guide.peak > HEAVY)
+        return replace(reading, is_heavy=best.guide is None or is_heavy(query, best.guide.peak))
 
     def _steps(self, decoding: Decoding, best: Hypothesis) -> list[tuple[Option, ...]]:
         steps, prefix = [], Prefix()
