@@ -32,6 +32,8 @@ class AutoParser(RankParser):
             or ground.view.is_sampled
         ):
             return proposal
+        if proposal.readings[0].query and proposal.readings[0].query.columns:
+            return proposal  # The translator has seen few tables, and often builds them backwards.
         return Proposal(_pooled(proposal.readings, self.translate.readings(ground), ground))
 
 

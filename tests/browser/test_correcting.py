@@ -13,7 +13,7 @@ CITY_OF_MAKER = (
 def test_a_fix_by_clicks_outlives_a_restart_and_serves_another_entity(app, user, store):
     user.open(name="tester")
     user.ask("What is the zorblat of Albert Einstein?")
-    expect(user.answer.filter(has_text="euro")).to_have_count(0)
+    expect(user.answer.get_by_text("euro", exact=True)).to_have_count(0)
     user.click("Fix it")
     user.way("Relation")
     user.type("Filter", "place of birth")

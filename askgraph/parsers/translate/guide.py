@@ -173,6 +173,8 @@ class Guide:
             return self.things.kind == _measured(pending[0])
         if keyword == "column":
             return not self._is_bare and self._may_end()
+        if pending[0] == "column" and not self.ground.cues.count:
+            return False  # Only a tally would follow with a keyword, and no count was asked for.
         if keyword == "via":
             return self.things.kind == Kind.ENTITY and bool(self._free)
         if keyword in BY_NUMBER or keyword in BY_YEAR:
